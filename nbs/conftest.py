@@ -1,0 +1,80 @@
+"""Run the notebooks as tests.
+
+A notebook in checks/ is a test module: each of its `test_` functions is one case. Any other
+notebook is one case, run from top to bottom in a kernel of its own.
+"""
+
+import linecache
+import os
+from types import ModuleType
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from dpe_nb.datasets import DataUnavailable
+
+
+def pytest_addoption(parser):
+    parser.addoption("--store", action="store_true", help="run at full size and keep the outputs")
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.suffix != ".ipynb":
+        return None
+    collector = Checks if file_path.parent.name == "checks" else Notebook
+    return collector.from_parent(parent, path=file_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except DataUnavailable as error:
+        pytest.skip(str(error))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
+
+
+class Checks(pytest.Module):
+    def _getobj(self):
+        cells = nbformat.read(self.path, as_version=4).cells
+        source = "\n\n".join(cell.source for cell in cells if cell.cell_type == "code") + "\n"
+        module, name = ModuleType(self.path.stem), f"{self.path}:code"
+        module.__file__ = str(self.path)
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        exec(compile(source, name, "exec"), vars(module))
+        return module
+
+
+class Notebook(pytest.File):
+    def collect(self):
+        yield Run.from_parent(self, name="runs")
+
+
+class Run(pytest.Item):
+    def runtest(self):
+        store = self.config.getoption("--store")
+        notebook = nbformat.read(self.path, as_version=4)
+        client = NotebookClient(notebook, record_timing=False, coalesce_streams=True)
+        mode = {"DPE_NB_RUN": "store" if store else "test"}
+        try:
+            client.execute(cwd=self.path.parent, env=os.environ | mode)
+        except CellExecutionError as error:
+            if error.ename == DataUnavailable.__name__:
+                raise DataUnavailable(error.evalue) from None
+            pytest.fail(str(error), pytrace=False)
+        if store and self.path.parent.name != "engine":
+            notebook.metadata = {"kernelspec": notebook.metadata.kernelspec}
+            nbformat.write(notebook, self.path)
+
+    def reportinfo(self):
+        return self.path, 0, self.path.name

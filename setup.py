@@ -1,0 +1,23 @@
+"""Build the package from the lists in settings.ini."""
+
+from configparser import ConfigParser
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+settings = ConfigParser()
+settings.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
+
+
+def listed(section: str, name: str) -> list[str]:
+    """The lines of one setting."""
+    return settings[section][name].strip().splitlines()
+
+
+setup(
+    packages=find_packages(include=["dpe_nb", "dpe_nb.*"]),
+    package_data={"dpe_nb": listed("package", "package_data")},
+    install_requires=listed("package", "requirements"),
+    extras_require={name: listed("extras", name) for name in settings["extras"]},
+    entry_points={"console_scripts": listed("package", "console_scripts")},
+)
