@@ -18,7 +18,7 @@ def autocorrelations(values: Floats, ticks: Ints, most: int) -> Floats:
     centred = values[present] - values[present].mean()
     # Gaps are shortened to just past the longest lag, or further if the grid would grow too large.
     jumps = np.diff(ticks[present], prepend=ticks[0])
-    longest = min(most + 1, 8 * len(values) // max(np.count_nonzero(jumps > 1), 1))
+    longest = min(most + 1, 8 * len(values) // max(int((jumps > 1).sum()), 1))
     places = np.cumsum(np.minimum(jumps, longest))
     grid = np.zeros(1 << int(places[-1] + most + 1).bit_length())
 

@@ -82,7 +82,9 @@ def _numbers(name: str, given: Any) -> Floats:
         if not issubclass(kind, Real | Decimal | np.bool_)
     }
     if strange or plain.dtype != object:
-        rows = [row for row in np.flatnonzero(~blank) if type(plain[row]) in strange] or [0]
+        rows = [row for row in np.flatnonzero(~blank).tolist() if type(plain[row]) in strange] or [
+            0
+        ]
         words = pd.to_numeric(pd.Series(plain[rows]).astype(str), errors="coerce").isna()
         row = rows[int(words.argmax())]
         raise ValueError(
