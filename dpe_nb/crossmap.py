@@ -9,7 +9,6 @@ __all__ = ['X', 'Y', 'settle_pair', 'shared_rows', 'cross_map', 'ccm', 'lag_scan
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from .engine.arguments import MAX_ROWS, Ints, Seed, generator, several, whole
