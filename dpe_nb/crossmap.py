@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['X', 'Y', 'settle_pair', 'shared_rows', 'cross_map', 'ccm', 'lag_scan']
 
-# %% ../nbs/04_ccm.ipynb #1a609f4e
+# %% ../nbs/04_ccm.ipynb #09685078
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 
 import pandas as pd
 
@@ -26,8 +25,7 @@ X, Y = 0, 1  # the columns of the cause and the effect in a record
 # %% ../nbs/04_ccm.ipynb #6726c927
 def settle_pair(record: Record, E: int | None, tau: int, exclusion: int | None) -> Embedding:
     """One embedding for both directions, so that their skills can be compared."""
-    embedding = settle(record, (X, Y), E, tau, exclusion)
-    return replace(embedding, E=max(embedding.E, 2)) if embedding.chosen else embedding
+    return settle(record, (X, Y), E, tau, exclusion, least=2)
 
 
 def shared_rows(record: Record, embedding: Embedding, lags: list[int]) -> Ints:

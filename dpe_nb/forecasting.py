@@ -85,7 +85,12 @@ def choose_embedding(
 
 # %% ../nbs/03_forecasting.ipynb #c51e9877
 def settle(
-    record: Record, columns: tuple[int, ...], E: int | None, tau: int, exclusion: int | None
+    record: Record,
+    columns: tuple[int, ...],
+    E: int | None,
+    tau: int,
+    exclusion: int | None,
+    least: int = 1,
 ) -> Embedding:
     """Fill in the settings left as None, with the largest that any of `columns` asks for."""
     if exclusion is None:
@@ -97,7 +102,7 @@ def settle(
         widest, rows = _affordable(record, column, Embedding(10, tau, exclusion), tau)
         thinned = rows[:: len(rows) // 3000 + 1]  # a few thousand states are enough to choose by
         best.append(_best(_skill_by_E(record, column, widest, tau, thinned)[0]))
-    return Embedding(max(best), tau, exclusion, chosen=True)
+    return Embedding(max(least, *best), tau, exclusion, chosen=True)
 
 
 def _task(
