@@ -49,7 +49,9 @@ def populations(
         link, push = (
             (rng.uniform(0.1, 0.4), rng.uniform(0.05, 0.3)) if model == "logistic" else (0.3, 0.3)
         )
-        coupling = [[0, feedback * rng.uniform(0.02, 0.35), driver * push], [link, 0, 0], [0, 0, 0]]
+        coupling = np.array(
+            [[0, feedback * rng.uniform(0.02, 0.35), driver * push], [link, 0, 0], [0, 0, 0]]
+        )
         try:
             run = (
                 systems.community(

@@ -100,6 +100,7 @@ def _against_null(
 ) -> tuple[str, Floats, float, Neighbours]:
     """The null that was used, the scores with the real one first, p, and the effect's neighbours."""
     rows = usable(record, {X: lags, Y: [*embedding.offsets, *lags]}, embedding.E + 2)
+    margin = 2 if kind == "auto" else 1
     if kind == "auto":
         kind = "shift" if len(rows) >= nulls.ENOUGH_TO_SHIFT else "phase"
     radius = _shift_radius(len(rows)) if kind == "shift" else 0
@@ -119,7 +120,12 @@ def _against_null(
         )
         scores = _copy_scores(kind, kept, cause - kept, count, neighbours, places, lags, rng)
     rank = np.count_nonzero(scores >= scores[0] - 1e-10)
-    return kind, scores, min(1.0, float(rank / (radius + 1 if radius else len(scores)))), neighbours
+    return (
+        kind,
+        scores,
+        min(1.0, float(rank / (radius + 1 if radius else len(scores) / margin))),
+        neighbours,
+    )
 
 # %% ../nbs/05_significance.ipynb #7b838ba5
 def link_test(
@@ -141,7 +147,7 @@ def link_test(
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     null, surrogates = (
         choice("null", null, ["auto", *NULLS]),
-        whole("surrogates", surrogates, 19, 1_000_000),
+        whole("surrogates", surrogates, 39, 1_000_000),
     )
     if period is not None and null not in ("auto", "seasonal"):
         raise ValueError(

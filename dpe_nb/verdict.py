@@ -47,7 +47,7 @@ HISTORY = Contest(
     "Forecasting {x} from its longer history, against the pair's present",
     target="x+",
     simple=("x0 | x1 y0", "x0 y0 | x1 y+", "y0 s+ | x0"),
-    rich=("x0 x1 |", "x0 x1 x2 |", "x0 x1 x2 x3 |"),
+    rich=("x0 x1 |", "x0 x1 x2 |", "x0 x1 x2 x3 |", "x0 x1 | y0 y1"),
     floor=0.01,
     bar=1.2,
 )
@@ -90,7 +90,7 @@ def play(contest: Contest, terms: Terms, names: tuple[str, ...], rng: np.random.
     first, second = np.array_split(gains, 2)
     variants = {"first half": first.mean(), "second half": second.mean()}
     if others:
-        variants["another length of history"] = (simple - others[0]).mean()
+        variants["the runner-up model"] = (simple - others[0]).mean()
     return Gain(
         label=contest.label,
         meaning=contest.meaning.format(x=names[X], y=names[Y]),
@@ -105,7 +105,7 @@ def _direction(scan: LagScan) -> tuple[str | None, str]:
     """A verdict if the direction is in doubt, and the reason either way."""
     (x, y), forward, reverse = scan.names, scan.forward.loc[:-1].max(), scan.reverse.loc[:-1].max()
     skills = (
-        f"{y} estimates the past of {x} with skill {forward:.4g}; the other way, {reverse:.4g}."
+        f"{y} estimates the past of {x} with skill {forward:.4f}; the other way, {reverse:.4f}."
     )
     if forward > reverse:
         return None, f"The link runs mainly from {x} to {y}: {skills}"
@@ -158,7 +158,7 @@ def _driver(
     doubts = _doubts(record, history, witness, closure)
     support = [
         f"{y} responds to those surprises, so they are not errors of measurement ({witness.figures()}).",
-        "The pattern holds in both halves of the record, and for another length of history.",
+        "The pattern holds in both halves of the record, and with the runner-up model.",
         f"So something unrecorded moves {x}. It may be outside {x}, or a part of it, such as a resting stage.",
     ]
     pattern = f"The surprises in {x} follow a pattern that the pair does not explain ({history.figures()})."
@@ -186,7 +186,7 @@ def _doubts(record: Record, history: Gain, witness: Gain, closure: Gain) -> list
         )
     if history.variants.min() < np.sqrt(history.bar):
         doubts.append(
-            f"But the pattern fades with {history.variants.idxmin()} (gain {history.variants.min():.2f})."
+            f"But the pattern fades in a nearby check: {history.variants.idxmin()} (gain {history.variants.min():.2f})."
         )
     return doubts
 

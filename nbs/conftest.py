@@ -44,6 +44,11 @@ def pytest_runtest_makereport(item):
     return report
 
 
+def is_still(output):
+    """Whether an output means anything without its kernel. A progress bar does not."""
+    return "application/vnd.jupyter.widget-view+json" not in output.get("data", {})
+
+
 class Checks(pytest.Module):
     def _getobj(self):
         cells = nbformat.read(self.path, as_version=4).cells
@@ -74,6 +79,8 @@ class Run(pytest.Item):
             pytest.fail(str(error), pytrace=False)
         if store and self.path.parent.name != "engine":
             notebook.metadata = {"kernelspec": notebook.metadata.kernelspec}
+            for cell in notebook.cells:
+                cell.get("outputs", [])[:] = filter(is_still, cell.get("outputs", []))
             nbformat.write(notebook, self.path)
 
     def reportinfo(self):

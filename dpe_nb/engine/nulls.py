@@ -19,7 +19,7 @@ from .series import Record
 
 LONGEST_SHIFT = 499
 SHORTEST_SHIFT = 19  # the least that can give p = 0.05
-ENOUGH_TO_SHIFT = 150  # states; with fewer, the shift test has too little power to be the default
+ENOUGH_TO_SHIFT = 400  # states; with fewer, the shift test has too little power to be the default
 
 # %% ../../nbs/engine/nulls.ipynb #94771ec8
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def shift_scores(
     skills = lagged_skills(
         neighbours, cause, places, range(lags[0] - radius, lags[-1] + radius + 1)
     )
-    return np.lib.stride_tricks.sliding_window_view(_defined(skills), len(lags)).mean(axis=1)
+    return np.convolve(_defined(skills), np.full(len(lags), 1 / len(lags)), "valid").astype(float)
 
 
 def phase_randomised(values: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -72,9 +72,10 @@ def surprises(
             _local_sums(terms, curved, part.start, found, distances, map_weights(distances, 2))
         )[0][:, 0]
 
-    return np.abs(
-        target - np.concatenate(spread(forecast, pieces(len(target), 4096), "Forecasting"))
+    errors: Floats = target - np.concatenate(
+        spread(forecast, pieces(len(target), 4096), "Forecasting")
     )
+    return np.abs(errors)
 
 # %% ../../nbs/engine/surprises.ipynb #e3966c47
 def unrounded(values: Floats, rng: np.random.Generator) -> Floats:
