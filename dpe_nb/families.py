@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Pair', 'Family', 'Measure', 'ricker', 'DRIVEN', 'UNDRIVEN', 'UNSEEN', 'INDEPENDENT', 'benchmark', 'populations',
-           'henon_cause', 'delayed_ricker_cause', 'late_response', 'cubic_cause', 'tent_cause', 'red', 'linear_pair',
-           'lorenz_follower', 'flows', 'measured', 'noisy', 'seasonal', 'trending', 'apart']
+           'food_web', 'henon_cause', 'delayed_ricker_cause', 'late_response', 'cubic_cause', 'tent_cause', 'red',
+           'linear_pair', 'lorenz_follower', 'flows', 'measured', 'noisy', 'seasonal', 'trending', 'apart']
 
 # %% ../nbs/engine/families.ipynb #704bbb18
 from collections.abc import Callable
@@ -13,10 +13,11 @@ from functools import partial
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from . import systems
-from .engine.arguments import Floats
+from .engine.arguments import Floats, Seed, generator, real, whole
 from .engine.kernels import kernel
 
 Pair: TypeAlias = tuple[Floats, Floats]
@@ -32,6 +33,10 @@ def benchmark(name: str, **settings: float) -> Family:
         return x, y
 
     return draw
+
+
+def _aperiodic(run: Floats) -> bool:
+    return all(len(np.unique(series[-400:].round(4))) > 120 for series in run)
 
 
 def populations(
@@ -67,8 +72,33 @@ def populations(
             )
         except systems.Diverged:
             continue
-        if all(len(np.unique(series[-400:].round(4))) > 120 for series in run):
+        if _aperiodic(run):
             return run[0, :n], run[1, :n]
+
+
+def food_web(
+    species: int = 6, *, bystanders: int = 2, n: int = 800, noise: float = 0.0, rng: Seed = None
+) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
+    """A random web of logistic species, then unconnected bystanders; and its (cause, effect) links."""
+    (random, _), size = (
+        generator(rng),
+        whole("species", species, 2, 40) + whole("bystanders", bystanders, 0, 20),
+    )
+    names = [f"s{i}" for i in range(species)] + [f"b{i}" for i in range(bystanders)]
+    coupling = np.zeros((size, size))
+    for effect in range(1, species):
+        causes = random.choice(effect, min(effect, 1 + (random.random() < 0.25)), replace=False)
+        coupling[effect, causes] = random.uniform(0.2, 0.35, len(causes)) / np.sqrt(len(causes))
+    while True:
+        try:
+            run = systems.community(
+                random.uniform(3.69, 3.79, size), coupling, n=max(whole("n", n), 400), rng=random
+            ).to_numpy()
+        except systems.Diverged:
+            continue
+        if _aperiodic(run.T):
+            seen = pd.DataFrame(random.normal(run[:n], real("noise", noise, 0)), columns=names)
+            return seen, [(names[cause], names[effect]) for effect, cause in np.argwhere(coupling)]
 
 
 def _driven_by(x: Floats, delay: int = 1) -> Pair:

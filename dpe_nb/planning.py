@@ -43,7 +43,9 @@ def rates(
     from scipy.special import betaincinv
 
     yes = pd.DataFrame(
-        spread(lambda own: judge(*family(own, n), own), rng.spawn(runs), "Simulating")
+        spread(
+            lambda own: judge(*family(own, n), own), rng.spawn(runs), "Simulating", portable=True
+        )
     ).sum()
     low, high = betaincinv(yes, runs - yes + 1, 0.025), betaincinv(yes + 1, runs - yes, 0.975)
     return pd.DataFrame({"rate": yes / runs, "low": low.fillna(0), "high": high.fillna(1)})

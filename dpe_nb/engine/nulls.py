@@ -32,14 +32,14 @@ class Steadied:
 
 
 def steady(record: Record, period: float | None) -> Steadied:
-    """Take out each series' site means and seasons. If any then drifts, replace all by their changes."""
+    """Take out each series' site means and seasons. If it then drifts, replace it by its changes."""
     rhythms = [find_rhythm(values, record.time, period) for values in record.values]
     values, drifting = (
         [rhythm.anomalies for rhythm in rhythms],
         any(rhythm.drifting for rhythm in rhythms),
     )
     for column, before in enumerate(record.values):
-        if drifting:
+        if rhythms[column].drifting:
             values[column] = changes(values[column], record.time)
         if not np.nanmax(np.abs(values[column] - np.nanmedian(values[column]))) > 1e-9 * np.nanstd(
             before

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numba
 
@@ -28,6 +29,7 @@ QUIET_SECONDS = 2.0
 class _Options:
     workers: int
     progress: bool
+    cluster: Any = None
 
 
 _DEFAULT = _Options(vars(numba.config)["NUMBA_NUM_THREADS"], True)
@@ -35,11 +37,17 @@ _current = ContextVar("dpe_nb options", default=_DEFAULT)
 
 
 @contextmanager
-def options(*, workers: int | None = None, progress: bool | None = None) -> Iterator[None]:
-    """Set the number of threads, or hide the progress bars, inside a `with` block."""
+def options(
+    *, workers: int | None = None, progress: bool | None = None, cluster: Any = None
+) -> Iterator[None]:
+    """Inside a `with` block: set the number of threads, hide progress bars, or use a Dask `Client`."""
     outer = _current.get()
+    if cluster is not None and not hasattr(cluster, "get_executor"):
+        raise ValueError(f"cluster={cluster!r} is not allowed: give a dask.distributed.Client.")
     count = outer.workers if workers is None else whole("workers", workers, 1, 1024)
-    token = _current.set(_Options(count, outer.progress if progress is None else progress))
+    token = _current.set(
+        _Options(count, outer.progress if progress is None else progress, cluster or outer.cluster)
+    )
     try:
         yield
     finally:
@@ -62,20 +70,29 @@ def _watch(answers: Iterable[Answer], total: int, label: str) -> list[Answer]:
                 stack.enter_context(bar)
     return done
 
-# %% ../../nbs/engine/parallel.ipynb #0b1a929e
-def spread(work: Callable[[Job], Answer], jobs: Sequence[Job], label: str) -> list[Answer]:
-    """`work(job)` for each job, in order. Work that a job spreads in its turn stays in its thread."""
+# %% ../../nbs/engine/parallel.ipynb #7c94f7dd
+def _alone(work: Callable[[Job], Answer], job: Job) -> Answer:
+    """Do one job, keeping any work that it spreads in its turn in this thread."""
+    token = _current.set(_Options(workers=1, progress=False))
+    try:
+        return work(job)
+    finally:
+        _current.reset(token)
+
+
+def spread(
+    work: Callable[[Job], Answer], jobs: Sequence[Job], label: str, *, portable: bool = False
+) -> list[Answer]:
+    """`work(job)` for each job, in order. Portable jobs change nothing outside, so a cluster may do them."""
+    settings, alone = _current.get(), partial(_alone, work)
+    if portable and settings.cluster is not None:
+        with settings.cluster.get_executor(pure=False) as remote:
+            return _watch(remote.map(alone, jobs), len(jobs), label)
     if len(jobs) == 1:
         return [work(jobs[0])]
-
-    def alone(job: Job) -> Answer:
-        with options(workers=1, progress=False):
-            return work(job)
-
-    workers = _current.get().workers
-    if workers == 1:
+    if settings.workers == 1:
         return _watch(map(alone, jobs), len(jobs), label)
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(settings.workers)
     try:
         return _watch(pool.map(alone, jobs), len(jobs), label)
     finally:

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Data', 'Rows', 'MISSING_CODES', 'Record', 'missing_code', 'column', 'frame_timeline', 'plain_text', 'read',
-           'standardised', 'read_pair']
+           'standardised', 'read_pair', 'read_all']
 
 # %% ../../nbs/engine/series.ipynb #1d5ad2e4
 import math
@@ -227,12 +227,7 @@ def standardised(values: Floats) -> Floats:
     return result
 
 
-def read_pair(
-    cause: Data, effect: Data, data: pd.DataFrame | None = None, by: Hashable = None
-) -> Record:
-    """A record whose column 0 is the cause and whose column 1 is the effect."""
-    record = read({"cause": cause, "effect": effect}, data, by)
-    x, y = record.values
+def _refuse_copy(names: Sequence[str], x: Floats, y: Floats) -> None:
     both = ~np.isnan(x + y)
     if not both.all():
         x, y = x[both], y[both]
@@ -241,7 +236,61 @@ def read_pair(
         far = np.abs(x).argmax()
         if y[far] and np.abs(x * y[far] - y * x[far]).max() < 1e-12 * abs(x[far] * y[far]):
             raise ValueError(
-                f"{' and '.join(record.names)} are the same series, apart from any change of units. "
-                "Give two different series."
+                f"{' and '.join(names)} are the same series, apart from any change of units."
             )
+
+
+def read_pair(
+    cause: Data, effect: Data, data: pd.DataFrame | None = None, by: Hashable = None
+) -> Record:
+    """A record whose column 0 is the cause and whose column 1 is the effect."""
+    record = read({"cause": cause, "effect": effect}, data, by)
+    _refuse_copy(record.names, *record.values)
     return record
+
+# %% ../../nbs/engine/series.ipynb #8e670fe5
+def read_all(
+    frame: Any, by: Hashable = None, *, distinct: bool = False, least: int = 0
+) -> tuple[Record, list[Hashable], dict[Hashable, str]]:
+    """A record of a table's usable columns, their labels, and why each other column was left out.
+
+    A column may be asked to be `distinct` from those before it, and to have `least` unbroken steps.
+    """
+    if np.ndim(frame) != 2 and not isinstance(frame, Mapping):
+        raise ValueError(
+            f"frame is a {type(frame).__name__}: give a table with one column for each series."
+        )
+    table = pd.DataFrame(frame)
+    if table.columns.has_duplicates:
+        column(table, table.columns[table.columns.duplicated()][0])  # names the repeat
+    within_limit(table.size, 20 * MAX_ROWS, "Rows times columns", "Analyse a part of the table.")
+    time = frame_timeline(table, by)
+    order, units, skipped = slice(None) if time.order is None else time.order, [], {}
+    values: dict[Hashable, Floats] = {}
+    for label, series in table.items():
+        if label == by or label in time.index.names:
+            continue
+        try:
+            numbers = _numbers(repr(label), series)
+            unit = _unit(repr(label), numbers)
+            scaled = numbers[order] / unit
+            if least and np.isfinite(np.diff(scaled)[np.diff(time.ticks) == 1]).sum() < least:
+                raise ValueError(
+                    f"{label!r} has too little data: fewer than {least} unbroken steps."
+                )
+            for other in values if distinct else ():
+                _refuse_copy([repr(label), repr(other)], scaled, values[other])
+        except ValueError as error:
+            skipped[label] = str(error)
+        else:
+            values[label] = scaled
+            units.append(unit)
+    if len(values) < 2:
+        raise ValueError(
+            " ".join(["The table needs at least two usable columns.", *list(skipped.values())[:3]])
+        )
+    return (
+        Record(tuple(map(plain_text, values)), tuple(values.values()), tuple(units), time),
+        list(values),
+        skipped,
+    )
