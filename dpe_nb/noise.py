@@ -14,7 +14,7 @@ import pandas as pd
 
 from .bootstrap import contributions
 from .crossmap import X, Y, lag_scan, settle_pair
-from .engine.arguments import Floats, Seed, choice, generator, whole, within_limit
+from .engine.arguments import Seed, choice, generator, whole, within_limit
 from .engine.blocks import block_length, interval, studentised_replicates
 from .engine.convergence import MAX_ESTIMATES
 from .engine.copies import NoisyPair, grid, noisy_pair, skill_plane
@@ -23,12 +23,18 @@ from .engine.results.noise import CANNOT_TELL, NoiseScan
 from .engine.series import Data, Record, read_pair
 from .engine.states import Embedding, basis, delay_states, unbroken
 from .engine.threshold import standard_error, threshold
+from .significance import link_test
 
 SIGMAS = (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 ETAS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 FEWEST_STATES = 30  # for naming a direction
 
-# %% ../nbs/08_noise.ipynb #a79c4c19
+# %% ../nbs/08_noise.ipynb #29118370
+def _chance(pair: NoisyPair) -> float:
+    """A skill that two series of white noise seldom pass."""
+    return float(3 / np.sqrt(len(pair.rows)))
+
+
 def _mild_noise(pair: NoisyPair, best: float) -> float:
     """The largest equal noise, on a ladder, at which the better skill keeps 90% of `best`."""
     mild, draws = 0.0, 2 + 2000 // len(pair.rows)
@@ -60,12 +66,16 @@ def _doubt(record: Record, embedding: Embedding, rng: np.random.Generator) -> st
     """Why the first series may not be a cause of the second, if there is a reason."""
     series, reach = (record.series(X), record.series(Y)), min(embedding.E * embedding.tau + 1, 100)
     E, tau, exclusion = embedding.E, embedding.tau, embedding.exclusion
-    lags = range(-reach, reach + 1)
-    if len(unbroken(record, {X: lags, Y: lags})) < max(FEWEST_STATES, E + 2 * exclusion + 2):
+    lags, needed = range(-reach, reach + 1), [-E * tau - 1, reach]
+    if len(unbroken(record, {X: needed, Y: needed})) < max(FEWEST_STATES, E + 2 * exclusion + 2):
         return "the record is too short to check that link"
     by_lag = lag_scan(*series, lags=lags, E=E, tau=tau, exclusion=exclusion).forward
     if not by_lag.loc[:0].max() >= by_lag.max():
         return "its skill peaks in the future, which a cause's should not"
+    link = link_test(*series, E=E, tau=tau, rng=rng)
+    # The link was picked as the better of two, so the bar is high. A short record cannot reach 0.01.
+    if link.p_value > 0.01 and link.rho <= link.distribution.max():
+        return f"that link is not clearly beyond chance (p = {link.p_value:.2g})"
     return None
 
 # %% ../nbs/08_noise.ipynb #22a50cd8
@@ -77,8 +87,8 @@ def _stronger(record: Record, embedding: Embedding, entropy: int) -> tuple[str, 
         pair = noisy_pair(record, embedding, "std", entropy)
     if len(pair.rows) < FEWEST_STATES:
         return CANNOT_TELL, f"It takes {FEWEST_STATES} state vectors to name a direction."
-    if not (best := pair.clean_skills().max()) > 0:
-        return CANNOT_TELL, "The two series do not estimate each other."
+    if not (best := pair.clean_skills().max()) > _chance(pair):
+        return CANNOT_TELL, "Neither series estimates the other better than chance could."
     sigma = _mild_noise(pair, best)
     (low, high), clean = _gap(pair, sigma, rng), _gap(pair, 0, rng)
     at = f"With equal noise of {sigma:.2g} standard deviations,"
@@ -120,7 +130,7 @@ def noise_scan(
     ties = max(nearest(own, embedding.E + 1, embedding.exclusion).ties for own in states)
 
     plane, clean = skill_plane(pair, levels, ratios, repeats), pair.clean_skills()
-    linked = clean.min() > 3 / np.sqrt(len(pair.rows))  # a ratio needs two links to compare
+    linked = clean.min() > _chance(pair)  # a ratio needs two links to compare
     found = threshold(plane, clean, levels, ratios, random) if linked else None
     direction, reason = _stronger(record, embedding, entropy)
     axes = pd.Index(levels, name="sigma"), pd.Index(ratios, name="eta")

@@ -112,7 +112,8 @@ def grid(name: str, values: object) -> Floats:
 def skill_plane(pair: NoisyPair, sigmas: Floats, etas: Floats, repeats: int) -> Floats:
     """The skills, by direction (forward, reverse), sigma, draw and eta."""
     plane, copies = np.empty((2, len(sigmas), repeats, len(etas))), BATCH // len(pair.rows)
-    columns = pieces(len(etas), max(copies, 32))
+    most = min(32, 5_000_000 // (len(pair.rows) * pair.embedding.E))  # etas that fit in memory
+    columns = pieces(len(etas), max(copies, most))
     draws = pieces(repeats, copies // len(etas))
 
     def score(job: tuple[int, slice, slice]) -> None:
