@@ -31,7 +31,6 @@ class Network(Result):
     diagnoses: dict[tuple[Hashable, Hashable], Diagnosis]
     skipped: dict[Hashable, str]  # each unusable column, and why
     fdr: float
-    null: str
     seed: int | None
 
     @property
@@ -81,7 +80,7 @@ class Network(Result):
         return [
             *lines,
             *(f"Left out: {why}" for why in self.skipped.values()),
-            f"Null: {self.null}; {seed_note(self.seed)}.",
+            f"Null: time shifts, pooled over all pairs, with any season or drift taken out; {seed_note(self.seed)}.",
         ]
 
     def to_frame(self) -> pd.DataFrame:
