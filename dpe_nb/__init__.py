@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['ccm', 'choose_delay', 'choose_embedding', 'cross_map', 'datasets', 'dpe', 'dpe_contrast', 'embed', 'false_neighbours',
-           'lag_scan', 'options', 'cross_map_matrix', 'network', 'diagnose', 'link_test', 'power', 'simplex', 'smap',
-           'systems']
+           'lag_scan', 'options', 'noise_scan', 'cross_map_matrix', 'network', 'diagnose', 'link_test', 'power',
+           'simplex', 'smap', 'systems']
 
 # %% ../nbs/engine/api.ipynb #c1c7f2dc
 from typing import Any
@@ -18,6 +18,7 @@ from .embedding import choose_delay, embed, false_neighbours
 from .engine.parallel import options
 from .forecasting import choose_embedding, simplex, smap
 from .networks import cross_map_matrix, network
+from .noise import noise_scan
 from .planning import power
 from .significance import link_test
 from .verdict import diagnose
@@ -37,6 +38,7 @@ _all_ = [
     "false_neighbours",
     "lag_scan",
     "options",
+    "noise_scan",
     "cross_map_matrix",
     "network",
     "diagnose",

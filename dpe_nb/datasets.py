@@ -78,7 +78,7 @@ def fetch(name: str) -> Path:
 
 # %% ../nbs/engine/datasets.ipynb #6e7d9f06
 def plankton(*, raw: bool = False) -> pd.DataFrame:
-    """Eight years of a Baltic Sea plankton community in a mesocosm, indexed by day.
+    """Seven years of a Baltic Sea plankton community in a mesocosm, indexed by day.
 
     By default, four groups as their authors prepared them: interpolated to steps of 3.35 days,
     and fourth-rooted. `raw=True` gives all ten groups as sampled, in mg fresh weight per litre,
@@ -95,7 +95,9 @@ def plankton(*, raw: bool = False) -> pd.DataFrame:
         engine="calamine",
     )
     table = table.replace(",", ".", regex=True).astype(float)  # two cells have decimal commas
-    table.columns = table.columns.str.lower().str.replace(" copepods", "s").str.replace(" ", "_")
+    table.columns = (
+        table.columns.str.strip().str.lower().str.replace(" copepods", "s").str.replace(" ", "_")
+    )
     return table.rename_axis("day")
 
 

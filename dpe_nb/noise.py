@@ -18,6 +18,7 @@ from .engine.arguments import Seed, choice, generator, whole, within_limit
 from .engine.blocks import block_length, interval, studentised_replicates
 from .engine.convergence import MAX_ESTIMATES
 from .engine.copies import NoisyPair, grid, noisy_pair, skill_plane
+from .engine.memory import default_exclusion
 from .engine.neighbours import nearest
 from .engine.results.noise import CANNOT_TELL, NoiseScan
 from .engine.series import Data, Record, read_pair
@@ -112,7 +113,7 @@ def noise_scan(
     etas: Iterable[float] = ETAS,
     repeats: int = 30,
     scale: str = "std",
-    exclusion: int | None = None,
+    exclusion: int | None = 0,
     rng: Seed = None,
     data: pd.DataFrame | None = None,
     by: Hashable = None,
@@ -132,7 +133,8 @@ def noise_scan(
     plane, clean = skill_plane(pair, levels, ratios, repeats), pair.clean_skills()
     linked = clean.min() > _chance(pair)  # a ratio needs two links to compare
     found = threshold(plane, clean, levels, ratios, random) if linked else None
-    direction, reason = _stronger(record, embedding, entropy)
+    careful = max(embedding.exclusion, default_exclusion(record, (X, Y)))
+    direction, reason = _stronger(record, replace(embedding, exclusion=careful), entropy)
     axes = pd.Index(levels, name="sigma"), pd.Index(ratios, name="eta")
     forward, reverse = (pd.DataFrame(way.mean(axis=1), *axes) for way in plane)
     return NoiseScan(

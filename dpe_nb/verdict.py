@@ -14,10 +14,11 @@ import pandas as pd
 
 from .bootstrap import bootstrap_contrast
 from .contrast import Mixing
-from .crossmap import X, Y, lag_scan
+from .crossmap import X, Y, scan_record
 from .engine.arguments import Seed, generator
 from .engine.blocks import block_length, interval, studentised_replicates
-from .engine.memory import fading_lag
+from .engine.memory import default_exclusion
+from .engine.nulls import steady
 from .engine.parallel import spread
 from .engine.results.crossmap import LagScan
 from .engine.results.diagnosis import Diagnosis, Gain
@@ -107,7 +108,10 @@ def _direction(scan: LagScan) -> tuple[str | None, str]:
     skills = (
         f"{y} estimates the past of {x} with skill {forward:.4f}; the other way, {reverse:.4f}."
     )
-    if forward > reverse:
+    margin = 2 * np.sqrt(
+        (1 + scan.exclusion) / scan.n
+    )  # about two standard errors, on Fisher's scale
+    if np.arctanh(min(forward, 0.999999)) - np.arctanh(min(reverse, 0.999999)) > margin:
         return None, f"The link runs mainly from {x} to {y}: {skills}"
     if scan.forward.loc[1:].max() > scan.forward.loc[:0].max():
         return (
@@ -116,21 +120,23 @@ def _direction(scan: LagScan) -> tuple[str | None, str]:
         )
     return (
         "inconclusive",
-        f"The link from {y} to {x} is at least as clear, so neither is upstream: {skills}",
+        f"The link from {y} to {x} is about as clear, or clearer, so {x} cannot be called upstream: {skills}",
     )
 
-# %% ../nbs/09_verdict.ipynb #474ff24f
-def _driver(
-    record: Record, exclusion: int, rng: np.random.Generator
-) -> tuple[str, list[str], list[Gain]]:
+# %% ../nbs/09_verdict.ipynb #533438aa
+def _driver(record: Record, rng: np.random.Generator) -> tuple[str, list[str], list[Gain]]:
     """The verdict on a driver, its reasons, and the contests that were played."""
-    (x, y), terms = record.names, pair_terms(record, exclusion, FEWEST_STATES, rng)
-    if terms is None:
+    x, y = record.names
+    if default_exclusion(record, (X,)):
         return (
             "inconclusive",
-            [
-                f"Looking for a driver takes {FEWEST_STATES + 2 * exclusion} unbroken states or more."
-            ],
+            [f"But {x} changes smoothly, and its own momentum cannot be told from a driver."],
+            [],
+        )
+    if (terms := pair_terms(record, FEWEST_STATES, rng)) is None:
+        return (
+            "inconclusive",
+            [f"Looking for a driver takes {FEWEST_STATES} unbroken states or more."],
             [],
         )
     history = play(HISTORY, terms, record.names, rng)
@@ -155,7 +161,7 @@ def _driver(
             [history],
         )
     witness, closure = (play(contest, terms, record.names, rng) for contest in (WITNESS, CLOSURE))
-    doubts = _doubts(record, history, witness, closure)
+    doubts = _doubts(y, history, witness, closure)
     support = [
         f"{y} responds to those surprises, so they are not errors of measurement ({witness.figures()}).",
         "The pattern holds in both halves of the record, and with the runner-up model.",
@@ -168,10 +174,10 @@ def _driver(
         [history, witness, closure],
     )
 
-# %% ../nbs/09_verdict.ipynb #f6f657e6
-def _doubts(record: Record, history: Gain, witness: Gain, closure: Gain) -> list[str]:
+# %% ../nbs/09_verdict.ipynb #165c8fa8
+def _doubts(y: str, history: Gain, witness: Gain, closure: Gain) -> list[str]:
     """The innocent explanations of a pattern that could not be ruled out."""
-    (x, y), doubts = record.names, []
+    doubts = []
     if not witness.clears:
         doubts.append(
             f"But {y} does not clearly respond to them, so they may be errors of measurement ({witness.figures()})."
@@ -179,10 +185,6 @@ def _doubts(record: Record, history: Gain, witness: Gain, closure: Gain) -> list
     if closure.gain > closure.bar:
         doubts.append(
             f"But {y} needs its history too, so both may just have slow inner workings ({closure.figures()})."
-        )
-    if fading_lag(record.values[X], record.time.ticks, 2) > 1:
-        doubts.append(
-            f"But {x} changes smoothly, and its own momentum cannot be told from a driver."
         )
     if history.variants.min() < np.sqrt(history.bar):
         doubts.append(
@@ -206,10 +208,12 @@ def diagnose(
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     x, y = record.series(X), record.series(Y)
     link = link_test(x, y, E=E, tau=tau, period=period, rng=random)
-    reach = max(min(-link.lags[0] + 2, link.n // 8), 1)
-    scan = lag_scan(
-        x, y, E=link.E, tau=tau, lags=range(-reach, reach + 1), exclusion=link.exclusion
+    embedding, reach = (
+        Embedding(link.E, tau, link.exclusion, link.chosen),
+        max(min(2 - link.lags[0], link.n // 8), 1),
     )
+    steadied = steady(record, period).record  # the series that the link was tested on
+    scan = scan_record(steadied, embedding, list(range(-reach, reach + 1)))
     evidence, gains = f"(p = {link.p_value:.3g}, against {link.null})", list[Gain]()
     if link.p_value > 0.05:
         verdict, reasons = (
@@ -218,12 +222,12 @@ def diagnose(
         )
     else:
         stop, way = _direction(scan)
-        verdict, found, gains = (stop, [], []) if stop else _driver(record, link.exclusion, random)
+        verdict, found, gains = (stop, [], []) if stop else _driver(record, random)
         reasons = [f"{x.name} and {y.name} are linked {evidence}.", way, *found]
     history, witness, closure = [*gains, None, None, None][:3]
     enough = len(unbroken(record, {X: [-2], Y: [-2]})) >= 20
     return Diagnosis(
-        **basis(record, Embedding(link.E, tau, link.exclusion, link.chosen), scan.n, scan.ties),
+        **basis(record, embedding, scan.n, scan.ties),
         verdict=verdict,
         reasons=tuple(reasons),
         link=link,

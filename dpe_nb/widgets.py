@@ -21,16 +21,17 @@ from PIL import Image
 
 # %% ../nbs/engine/widgets.ipynb #5b15594d
 def _picture() -> str:
-    """Close the current figure and return it as a PNG in base64, in a palette to keep it small."""
+    """Close the current figure and return it as a PNG in base64. A stored one is made small, a live one fast."""
     figure: Any = plt.gcf()
     raw, png = io.BytesIO(), io.BytesIO()
     size = figure.canvas.get_width_height(physical=True)
     figure.savefig(raw, format="rgba", dpi=figure.dpi, facecolor="white")
     plt.close(figure)
     image = Image.frombytes("RGBA", size, raw.getvalue()).convert("RGB")
-    image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        png, "png", compress_level=3
-    )
+    if os.environ.get("DPE_NB_RUN") == "store":
+        image.quantize(kmeans=2, dither=Image.Dither.NONE).save(png, "png", optimize=True)
+    else:
+        image.save(png, "png", compress_level=1)
     return base64.b64encode(png.getvalue()).decode()
 
 

@@ -66,12 +66,13 @@ def skill_by_size(
         part, own = job
         turns = np.array([own.permutation(n) for _ in range(part.start, part.stop)])
         for task, (_, target) in enumerate(tasks):
-            for place, size in enumerate(partial):
-                estimates = estimate(rankings[task].within(turns, size), target)
-                scores[task, place, part] = skills(target, estimates.reshape(n, -1))
+            for place, neighbours in enumerate(rankings[task].within(turns)):
+                scores[task, place, part] = skills(
+                    target, estimate(neighbours, target).reshape(n, -1)
+                )
 
     if partial:
-        parts = pieces(samples, min(60_000 // (n * k), 50))
+        parts = pieces(samples, min(4_000_000 // (n * k), 25))
         spread(score, list(zip(parts, rng.spawn(len(parts)), strict=True)), "Cross mapping")
     return [
         pd.DataFrame(table, index=pd.Index(sizes, name="library size")) for table in scores

@@ -116,18 +116,18 @@ def skill_plane(pair: NoisyPair, sigmas: Floats, etas: Floats, repeats: int) -> 
     columns = pieces(len(etas), max(copies, most))
     draws = pieces(repeats, copies // len(etas))
 
-    def score(job: tuple[int, slice, slice]) -> None:
+    def score(job: tuple[int, slice, slice]) -> list[Floats]:
         level, part, some = job
         noise = pair.noise(range(repeats)[part])
-        for way, mapped in enumerate(pair.both_ways(sigmas[level], etas[some], noise)):
-            plane[way, level, part, some] = skills(*mapped).reshape(noise.shape[2], -1)
+        ways = pair.both_ways(sigmas[level], etas[some], noise)
+        return [skills(*mapped).reshape(noise.shape[2], -1) for mapped in ways]
 
     if 0 in sigmas:  # with no noise, all draws and etas are alike
         plane[:, sigmas == 0] = pair.clean_skills().reshape(2, 1, 1, 1)
     noisy = np.flatnonzero(sigmas).tolist()
-    spread(
-        score,
-        [(i, part, some) for i in noisy for part in draws for some in columns],
-        "Adding noise",
-    )
+    jobs = [(level, part, some) for level in noisy for part in draws for some in columns]
+    for (level, part, some), ways in zip(
+        jobs, spread(score, jobs, "Adding noise", portable=True), strict=True
+    ):
+        plane[:, level, part, some] = ways
     return plane

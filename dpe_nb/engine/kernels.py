@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Function', 'Tree', 'LANES', 'LEAF', 'TICKETS', 'GOLDEN', 'UNDO', 'NOBODY', 'kernel', 'arrange', 'build', 'search',
-           'search_samples']
+           'read_ranking', 'search_libraries']
 
 # %% ../../nbs/engine/kernels.ipynb #b0a6d3e5
 from collections.abc import Callable
@@ -150,6 +150,16 @@ def _gap(value: float, low: float, high: float) -> float:
 
 
 @kernel
+def _add_four(
+    total: float, at: Floats, a: int, lane: int, p0: float, p1: float, p2: float, p3: float
+) -> float:
+    """Add the squared distance from a lane to a point, along four axes from `a`."""
+    total = total + (at[a, lane] - p0) ** 2 + (at[a + 1, lane] - p1) ** 2
+    total = total + (at[a + 2, lane] - p2) ** 2 + (at[a + 3, lane] - p3) ** 2
+    return total
+
+
+@kernel
 def search(
     points: Floats,
     ticks: Ints,
@@ -224,7 +234,7 @@ def search(
                 waiting += 2
                 continue
             for i in range((node - leaves) * LEAF, min(len(places), (node - leaves + 1) * LEAF)):
-                for a in range(0, last + 4, 4):
+                for a in range(0, last, 4):
                     p0, p1, p2, p3 = (
                         places[i, a],
                         places[i, a + 1],
@@ -232,21 +242,37 @@ def search(
                         places[i, a + 3],
                     )
                     for lane in range(LANES):
-                        partial[lane] += (
-                            (at[a, lane] - p0) ** 2
-                            + (at[a + 1, lane] - p1) ** 2
-                            + (at[a + 2, lane] - p2) ** 2
-                            + (at[a + 3, lane] - p3) ** 2
-                        )
+                        partial[lane] = _add_four(partial[lane], at, a, lane, p0, p1, p2, p3)
+                p0, p1, p2, p3 = (
+                    places[i, last],
+                    places[i, last + 1],
+                    places[i, last + 2],
+                    places[i, last + 3],
+                )
                 before, after, ticket = tags[i, 0] - exclusion, tags[i, 0] + exclusion, tags[i, 1]
-                gains = 0
+                gains = winner = 0
                 for lane in range(LANES):
-                    allowed = (when[lane] < before) | (when[lane] > after)
-                    entering[lane] = key = _key(partial[lane], ticket) if allowed else NOBODY
-                    gains += key < best[k - 1, lane]
-                    partial[lane] = 0
-                if gains:
+                    entering[lane] = key = _key(
+                        _add_four(partial[lane], at, last, lane, p0, p1, p2, p3), ticket
+                    )
+                    better = key < best[k - 1, lane]
+                    gains, winner, partial[lane] = gains + better, winner + better * lane, 0
+                if gains == 1:  # as is usual late in a search: only that lane need move
+                    if not before <= when[winner] <= after:
+                        key, filled = entering[winner], min(filled + 1, k)
+                        for rank in range(k - 1, 0, -1):
+                            best[rank, winner] = min(
+                                best[rank, winner], max(best[rank - 1, winner], key)
+                            )
+                        best[0, winner] = min(best[0, winner], key)
+                elif gains:
                     filled = min(filled + 1, k)
+                    for lane in range(LANES):
+                        entering[lane] = (
+                            entering[lane]
+                            if (when[lane] < before) | (when[lane] > after)
+                            else NOBODY
+                        )
                     for rank in range(filled):
                         for lane in range(LANES):
                             held, key = best[rank, lane], entering[lane]
@@ -261,48 +287,77 @@ def search(
                     np.sqrt(squared) if best[rank, lane] < NOBODY else np.inf
                 )
 
-# %% ../../nbs/engine/kernels.ipynb #da490657
+# %% ../../nbs/engine/kernels.ipynb #7b48c577
 @kernel
-def search_samples(
+def read_ranking(
+    ranked: Ints, ranked_distances: Floats, members: Any, found: Ints, distances: Floats
+) -> None:
+    """Library s is column s of `members`. The neighbours that state i has in it go to column
+    i * (number of libraries) + s. Where the list runs out, the last distance is NaN."""
+    k, samples, one = np.uint64(len(found)), members.shape[1], np.uint64(1)
+    holders, held = (
+        np.empty((len(members), samples + 1), np.uint8),
+        np.empty(len(members), np.uint64),
+    )
+    for state in range(len(members)):  # the libraries that hold each state
+        count = np.uint64(0)
+        for sample in range(samples):
+            holders[state, count] = sample
+            count += np.uint64(members[state, sample])
+        held[state] = count
+    seen, places = np.empty(samples, np.uint64), np.zeros((len(found) + 1, samples), np.uint64)
+    for state in range(len(members)):
+        waiting = samples
+        for sample in range(samples):
+            seen[sample] = 0
+        for place in range(ranked.shape[1]):
+            other = np.uint64(ranked[state, place])
+            for i in range(held[other]):
+                holder = holders[other, i]
+                count = seen[holder]
+                places[min(count, k), holder], seen[holder] = place, count + one
+                waiting -= count + one == k
+            if not waiting:
+                break
+        for rank in range(len(found)):
+            for sample in range(samples):
+                found[rank, np.uint64(state * samples + sample)] = ranked[
+                    state, places[rank, sample]
+                ]
+                distances[rank, np.uint64(state * samples + sample)] = ranked_distances[
+                    state, places[rank, sample]
+                ]
+        for sample in range(samples if waiting else 0):
+            if seen[sample] < k:
+                distances[-1, state * samples + sample] = np.nan
+
+# %% ../../nbs/engine/kernels.ipynb #99cbae42
+@kernel
+def search_libraries(
     points: Floats,
     ticks: Ints,
     exclusion: int,
     order: Ints,
-    ranked: Ints,
-    ranked_distances: Floats,
     members: Any,
+    wanted: Any,
     found: Ints,
     distances: Floats,
 ) -> None:
-    """The neighbours of every state in each library, which is a row of `members`. Those of state
-    i in library s go to column i * (number of libraries) + s."""
-    k, samples = len(found), len(members)
-    hits = np.empty(k + 1, np.uint64)
-    short, slots, library = (
-        np.empty(len(order), np.int64),
-        np.empty(len(order), np.int64),
+    """Search each library for the states that are `wanted` in it. The layout is that of `read_ranking`."""
+    samples, queries, slots = (
+        members.shape[1],
+        np.empty(len(order) + 1, np.int64),
         np.empty(len(order) + 1, np.int64),
     )
+    library = np.empty(len(order) + 1, np.int64)
     for sample in range(samples):
-        left = 0
+        asked = size = 0
         for state in order:
-            count, slot = np.uint64(0), state * samples + sample
-            for place in range(ranked.shape[1]):
-                hits[count] = place
-                count += np.uint64(members[sample, np.uint64(ranked[state, place])])
-                if count == k:
-                    break
-            if count == k:
-                for rank in range(k):
-                    found[rank, slot] = ranked[state, hits[rank]]
-                    distances[rank, slot] = ranked_distances[state, hits[rank]]
-            else:
-                short[left], slots[left] = state, slot
-                left += 1
-        if left:
-            size = 0
+            queries[asked], slots[asked] = state, state * samples + sample
+            asked += wanted[state, sample]
+        if asked:
             for state in order:
                 library[size] = state
-                size += members[sample, state]
+                size += members[state, sample]
             tree = build(points, ticks, library[:size])
-            search(points, ticks, tree, exclusion, short[:left], slots[:left], found, distances)
+            search(points, ticks, tree, exclusion, queries[:asked], slots[:asked], found, distances)

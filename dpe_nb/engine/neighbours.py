@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Neighbours', 'require_neighbours', 'nearest', 'Ranking']
 
-# %% ../../nbs/engine/neighbours.ipynb #7f920c3c
+# %% ../../nbs/engine/neighbours.ipynb #eeca78a2
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -113,30 +114,33 @@ class Ranking:
     ) -> None:
         self.states, self.k, self.exclusion = states, k, exclusion
         n = len(states)
-        affordable = min(40 * math.sqrt(samples), 2e7 / n, n - 2 * exclusion - 1)
-        depths = {size: math.ceil((k + 4 * math.sqrt(k) + 4) * n / size) for size in sizes}
-        self.reused = {size for size in sizes if depths[size] <= affordable and size * size > 6 * n}
-        depth = max((depths[size] for size in self.reused), default=0)
+        affordable = min(25 * math.sqrt(samples), 2e7 / n, n - 2 * exclusion - 1)
+        depths = {size: math.ceil((k + 3 * math.sqrt(k) + 1) * n / size) for size in sizes}
+        self.reused = {size: depths[size] <= affordable and size * size > 10 * n for size in sizes}
         self.order = order = _arranged(states, np.arange(n))
-        self.unranked = np.empty((n, 0), np.int64), np.empty((n, 0))
-        self.ranked = self.unranked
-        if depth:
+        if depth := max((depths[size] for size in sizes if self.reused[size]), default=0):
             found, distances = _search(states, depth, exclusion, order, order, order)
             self.ranked = np.ascontiguousarray(found.T), np.ascontiguousarray(distances.T)
 
-    def within(self, turns: Ints, size: int) -> Neighbours:
-        """Neighbours in several libraries. Library s holds the states with turns[s] below `size`."""
-        shape = (self.k, turns.size)
-        found, distances = np.empty(shape, np.int64), np.empty(shape)
-        ranked = self.ranked if size in self.reused else self.unranked
-        kernels.search_samples(
-            self.states.points,
-            self.states.ticks,
-            self.exclusion,
-            self.order,
-            *ranked,
-            turns < size,
-            found,
-            distances,
-        )
-        return Neighbours(found, distances)
+    def within(self, turns: Ints) -> Iterator[Neighbours]:
+        """For each size, the neighbours in up to 255 libraries: library s holds the states whose
+        turns[s] is below the size. Each answer is overwritten by the next."""
+        turns, states = turns.T.astype(np.int32, order="C"), self.states
+        found, distances = np.empty((self.k, turns.size), np.int64), np.empty((self.k, turns.size))
+        for size, reused in self.reused.items():
+            members, wanted = turns < size, np.ones(turns.shape, bool)
+            if reused:
+                kernels.read_ranking(*self.ranked, members, found, distances)
+                wanted = np.isnan(distances[-1]).reshape(turns.shape)
+            if wanted.any():
+                kernels.search_libraries(
+                    states.points,
+                    states.ticks,
+                    self.exclusion,
+                    self.order,
+                    members,
+                    wanted,
+                    found,
+                    distances,
+                )
+            yield Neighbours(found, distances)

@@ -95,20 +95,17 @@ class Terms:
 
     values: dict[str, Floats]
     ticks: Ints
-    exclusion: int
 
     def errors(self, target: str, model: str) -> Floats:
         """The errors of a model written as "terms that find neighbours | extra terms"."""
         near, extra = ([self.values[term] for term in part.split()] for part in model.split("|"))
-        return surprises(self.values[target], near, extra, self.ticks, self.exclusion)
+        return surprises(self.values[target], near, extra, self.ticks, 0)
 
 
-def pair_terms(
-    record: Record, exclusion: int, least: int, rng: np.random.Generator
-) -> Terms | None:
+def pair_terms(record: Record, least: int, rng: np.random.Generator) -> Terms | None:
     """The terms of a cause and an effect, or None if fewer than `least` states would be left."""
     rows = unbroken(record, {0: [-3, 1], 1: [-1, 1]})
-    if len(rows) < least + 2 * exclusion:
+    if len(rows) < least:
         return None
     steps, site = {"+": 1, "0": 0, "1": -1, "2": -2, "3": -3}, site_numbers(record.time)
     x, y = (
@@ -124,4 +121,4 @@ def pair_terms(
         terms[after] - np.polyval(curve, terms[now]) for now, after in (("y0", "y+"), ("y1", "y0"))
     ]
     terms["s+"], terms["s0"] = (values / (trace[0].std() + 1e-6) for values in trace)
-    return Terms(terms, record.time.ticks[rows], exclusion)
+    return Terms(terms, record.time.ticks[rows])
