@@ -42,19 +42,21 @@ NOBODY = 0x7FE0 << 48  # a key beyond every real one
 
 @kernel
 def _ticket(state: int) -> int:
-    return (state * GOLDEN) & (TICKETS - 1)
+    mixed = (state * GOLDEN) & (TICKETS - 1)
+    return ((mixed ^ (mixed >> 12)) * GOLDEN) & (TICKETS - 1)
 
 
 @kernel
-def _key(squared: float, ticket: int) -> int:
+def _key(squared: float, wait: int) -> int:
     bits: Any = np.float64(squared).view(np.int64)
-    key: int = ((bits + TICKETS // 2) & -TICKETS) | ticket
+    key: int = ((bits + TICKETS // 2) & -TICKETS) | (wait & (TICKETS - 1))
     return key
 
 
 @kernel
-def _holder(key: int) -> int:
-    return ((key & (TICKETS - 1)) * UNDO) & (TICKETS - 1)
+def _holder(ticket: int) -> int:
+    mixed = ((ticket & (TICKETS - 1)) * UNDO) & (TICKETS - 1)
+    return ((mixed ^ (mixed >> 12)) * UNDO) & (TICKETS - 1)
 
 # %% ../../nbs/engine/kernels.ipynb #46f45e1b
 @kernel
@@ -113,30 +115,30 @@ def arrange(points: Floats, states: Ints, smallest: int) -> None:
 @kernel
 def build(points: Floats, ticks: Ints, library: Ints) -> Tree:
     """The tree of an arranged library: coordinates and (tick, ticket) by state, then by node
-    the bounding box and (first tick, last tick, lowest ticket)."""
+    the bounding box and the lowest and highest (tick, ticket)."""
     leaves, width = 1, (points.shape[1] + 3) // 4 * 4  # zeros pad the axes to a multiple of 4
     while leaves * LEAF < len(library):
         leaves *= 2
     places, tags = np.zeros((len(library), width)), np.empty((len(library), 2), np.int64)
-    boxes, bounds = np.zeros((2 * leaves, 2, width)), np.empty((2 * leaves, 3), np.int64)
+    boxes, bounds = np.zeros((2 * leaves, 2, width)), np.zeros((2 * leaves, 2, 2), np.int64)
     for node in range(2 * leaves):
-        bounds[node, 0], bounds[node, 1], bounds[node, 2] = NOBODY, 0, TICKETS - 1
+        bounds[node, 0, 0] = bounds[node, 0, 1] = NOBODY
         for axis in range(points.shape[1]):
             boxes[node, 0, axis], boxes[node, 1, axis] = np.inf, -np.inf
     for i in range(len(library)):
-        node, tick, ticket = leaves + i // LEAF, ticks[library[i]], _ticket(library[i])
-        tags[i, 0], tags[i, 1] = tick, ticket
-        bounds[node, 0], bounds[node, 1] = min(bounds[node, 0], tick), max(bounds[node, 1], tick)
-        bounds[node, 2] = min(bounds[node, 2], ticket)
+        node, tags[i, 0], tags[i, 1] = leaves + i // LEAF, ticks[library[i]], _ticket(library[i])
+        for tag in range(2):
+            bounds[node, 0, tag] = min(bounds[node, 0, tag], tags[i, tag])
+            bounds[node, 1, tag] = max(bounds[node, 1, tag], tags[i, tag])
         for axis in range(points.shape[1]):
             places[i, axis] = value = points[library[i], axis]
             boxes[node, 0, axis] = min(boxes[node, 0, axis], value)
             boxes[node, 1, axis] = max(boxes[node, 1, axis], value)
     for node in range(leaves - 1, 0, -1):
         left, right = 2 * node, 2 * node + 1
-        bounds[node, 0] = min(bounds[left, 0], bounds[right, 0])
-        bounds[node, 1] = max(bounds[left, 1], bounds[right, 1])
-        bounds[node, 2] = min(bounds[left, 2], bounds[right, 2])
+        for tag in range(2):
+            bounds[node, 0, tag] = min(bounds[left, 0, tag], bounds[right, 0, tag])
+            bounds[node, 1, tag] = max(bounds[left, 1, tag], bounds[right, 1, tag])
         for axis in range(points.shape[1]):
             boxes[node, 0, axis] = min(boxes[left, 0, axis], boxes[right, 0, axis])
             boxes[node, 1, axis] = max(boxes[left, 1, axis], boxes[right, 1, axis])
@@ -176,12 +178,12 @@ def search(
     k, leaves, last = len(found), len(boxes) // 2, places.shape[1] - 4
     at, when = np.zeros((places.shape[1], LANES)), np.empty(LANES, np.int64)
     best, entering = np.empty((k, LANES), np.int64), np.empty(LANES, np.int64)
-    partial, stack = np.zeros(LANES), np.empty(64, np.int64)
+    partial, own, stack = np.zeros(LANES), np.empty(LANES, np.int64), np.empty(64, np.int64)
     for start in range(0, len(queries), LANES):
         used = min(LANES, len(queries) - start)
         for lane in range(LANES):
             state = queries[start + min(lane, used - 1)]
-            when[lane] = ticks[state]
+            when[lane], own[lane] = ticks[state], _ticket(state)
             for axis in range(points.shape[1]):
                 at[axis, lane] = points[state, axis]
         for rank in range(k):
@@ -211,15 +213,12 @@ def search(
                         + _gap(at[a + 2, lane], l2, h2)
                         + _gap(at[a + 3, lane], l3, h3)
                     )
-            before, after, ticket = (
-                bounds[node, 1] - exclusion,
-                bounds[node, 0] + exclusion,
-                bounds[node, 2],
-            )
-            gains = 0
+            before, after = bounds[node, 1, 0] - exclusion, bounds[node, 0, 0] + exclusion
+            lowest, highest, gains = bounds[node, 0, 1], bounds[node, 1, 1], 0
             for lane in range(LANES):
                 allowed = (when[lane] < before) | (when[lane] > after)
-                gains += allowed & (_key(partial[lane], ticket) < best[k - 1, lane])
+                wait = 0 if (lowest <= own[lane]) & (own[lane] <= highest) else lowest - own[lane]
+                gains += allowed & (_key(partial[lane], wait) < best[k - 1, lane])
                 partial[lane] = 0
             if not gains:
                 continue
@@ -229,7 +228,9 @@ def search(
                     middle = at[axis, LANES // 2]
                     lean += _gap(middle, boxes[2 * node, 0, axis], boxes[2 * node, 1, axis])
                     lean -= _gap(middle, boxes[2 * node + 1, 0, axis], boxes[2 * node + 1, 1, axis])
-                nearer = 2 * node + (lean > 0)
+                nearer = 2 * node + (
+                    (lean > 0) | ((lean == 0) & (own[LANES // 2] > bounds[2 * node, 1, 1]))
+                )
                 stack[waiting], stack[waiting + 1] = nearer ^ 1, nearer
                 waiting += 2
                 continue
@@ -253,7 +254,7 @@ def search(
                 gains = winner = 0
                 for lane in range(LANES):
                     entering[lane] = key = _key(
-                        _add_four(partial[lane], at, last, lane, p0, p1, p2, p3), ticket
+                        _add_four(partial[lane], at, last, lane, p0, p1, p2, p3), ticket - own[lane]
                     )
                     better = key < best[k - 1, lane]
                     gains, winner, partial[lane] = gains + better, winner + better * lane, 0
@@ -279,13 +280,12 @@ def search(
                             best[rank, lane], entering[lane] = min(held, key), max(held, key)
         for rank in range(k):
             for lane in range(used):
-                state, squared = _holder(best[rank, lane]), 0.0
+                real = best[rank, lane] < NOBODY
+                state, squared = _holder(best[rank, lane] + own[lane]) if real else 0, 0.0
                 for axis in range(points.shape[1]):
                     squared += (points[state, axis] - at[axis, lane]) ** 2
                 found[rank, slots[start + lane]] = state
-                distances[rank, slots[start + lane]] = (
-                    np.sqrt(squared) if best[rank, lane] < NOBODY else np.inf
-                )
+                distances[rank, slots[start + lane]] = np.sqrt(squared) if real else np.inf
 
 # %% ../../nbs/engine/kernels.ipynb #7b48c577
 @kernel
