@@ -1,0 +1,150 @@
+"""Our public functions beside kEDM, FastCCM and pyEDM, on the same data and cores."""
+
+import importlib.util
+import os
+from collections.abc import Callable, Iterator
+from statistics import geometric_mean
+
+import kedm
+import numpy as np
+import pandas as pd
+import pyEDM
+from clock import seconds, table, timed
+
+import dpe_nb as dn
+
+Calls = dict[str, Callable[[], object]]
+PEERS = ["kEDM", "FastCCM", "pyEDM"]
+INPUTS = [("clean map", 3), ("noisy flow", 6), ("noisy flow", 12), ("tied counts", 4)]
+
+
+def pair(kind: str, n: int, seed: int = 0) -> np.ndarray:
+    """A cause and an effect, one in each row."""
+    if kind == "noisy flow":
+        return dn.systems.lorenz(n=n, dt=0.05, noise=1, rng=seed)[["x", "y"]].to_numpy().T.copy()
+    run = dn.systems.scenario("B", n, rng=seed)[["x", "y"]].to_numpy().T.copy()
+    return run if kind == "clean map" else np.random.default_rng(seed).poisson(5 * run) * 1.0
+
+
+def fast_ccm(series: np.ndarray, E: int, **options: object) -> np.ndarray:
+    """FastCCM's skills, with causes in rows."""
+    from fastccm import PairwiseCCM
+
+    states, targets = [dn.embed(s, E=E) for s in series], [s[E - 1 :, None] for s in series]
+    return np.asarray(PairwiseCCM().score_matrix(states, targets, **options))[0]
+
+
+def py_ccm(x: np.ndarray, y: np.ndarray, E: int, sizes: list[int], samples: int) -> np.ndarray:
+    """pyEDM's skills by size: forward, then reverse."""
+    frame = pd.DataFrame({"t": range(len(x)), "x": x, "y": y})
+    found = pyEDM.CCM(frame, columns="y", target="x", libSizes=sizes, sample=samples, E=E, seed=1)
+    return found[["y:x", "x:y"]].to_numpy().T
+
+
+def curve(kind: str, E: int, n: int) -> Calls:
+    x, y = both = pair(kind, n)
+    sizes = np.linspace(n // 30, n - 20, 10).astype(int).tolist()
+
+    def fast() -> np.ndarray:
+        runs = [[fast_ccm(both, E, library_size=s, seed=i) for i in range(100)] for s in sizes]
+        return np.mean(runs, axis=1)[:, [0, 1], [1, 0]].T
+
+    return {
+        "ours": lambda: dn.ccm(x, y, E=E, sizes=sizes, exclusion=0, rng=0).to_frame().T,
+        "kEDM": lambda: [kedm.ccm(b, a, lib_sizes=sizes, sample=100, E=E) for a, b in (both, both[::-1])],
+        "FastCCM": fast,
+        "pyEDM": lambda: py_ccm(x, y, E, sizes, 100),
+    }
+
+
+def both_ways(kind: str, E: int, n: int) -> Calls:
+    x, y = both = pair(kind, n)
+    calls = {
+        "ours": lambda: [dn.cross_map(a, b, E=E, exclusion=0).rho for a, b in (both, both[::-1])],
+        "pyEDM": lambda: py_ccm(x, y, E, [n - E + 1], 1)[:, 0],
+    }
+    if n <= 20_000:  # the other two compare all pairs of states
+        calls["kEDM"] = lambda: kedm.xmap(both.T.copy(), [E, E])[[1, 0], [0, 1]]
+        calls["FastCCM"] = lambda: fast_ccm(both, E)[[0, 1], [1, 0]]
+    return calls
+
+
+def all_pairs(kind: str, E: int, n: int) -> Calls:
+    series = np.concatenate([pair(kind, n, seed) for seed in range(100)])
+    frame, links = pd.DataFrame(series.T), (range(0, 200, 2), range(1, 200, 2))
+    return {
+        "ours": lambda: dn.cross_map_matrix(frame, E=E, exclusion=0).to_numpy()[links],
+        "kEDM": lambda: kedm.xmap(series.T.copy(), [E] * 200).T[links],
+        "FastCCM": lambda: fast_ccm(series, E)[links],
+    }
+
+
+def choosing(kind: str, _: int, n: int) -> Calls:
+    """Each answer is the E that was chosen, turned into our skill at that E."""
+    y = pair(kind, n)[1]
+    frame, span = pd.DataFrame({"t": range(n), "y": y}), [1, n]
+    skill = dn.choose_embedding(y, tau=1, exclusion=0).skill
+
+    def py() -> float:
+        found = pyEDM.EmbedDimension(frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), showPlot=False)
+        return skill.iloc[found.rho.argmax()]
+
+    return {
+        "ours": lambda: skill[dn.choose_embedding(y, tau=1, exclusion=0).E],
+        "kEDM": lambda: skill[kedm.edim(y, 10)],
+        "pyEDM": py,
+    }
+
+
+def s_map(kind: str, E: int, n: int) -> Calls:
+    y = pair(kind, 2 * n)[1]
+    frame, halves = pd.DataFrame({"t": range(2 * n), "y": y}), {"library": slice(n), "predict": slice(n, -1)}
+
+    def skill(predicted: np.ndarray) -> float:
+        return np.corrcoef(np.asarray(predicted)[-1000:], y[-1000:])[0, 1]
+
+    return {
+        "ours": lambda: skill(dn.smap(y, E=E, theta=2, exclusion=0, **halves).predictions),
+        "kEDM": lambda: skill(kedm.smap(y[:n], y[n:-1], E=E, theta=2)),
+        "pyEDM": lambda: skill(pyEDM.SMap(frame, "y", "y", [1, n], [n + 1, 2 * n - 1], E=E, theta=2)["predictions"].Predictions),
+    }
+
+
+JOBS = [
+    ("convergence curve", curve, [1500, 500]),
+    ("cross map both ways", both_ways, [1500, 10_000]),
+    ("long cross map both ways", both_ways, [100_000, 30_000]),
+    ("all pairs of 200 series", all_pairs, [1000, 300]),
+    ("choosing E from 1 to 10", choosing, [5000, 1500]),
+    ("S-map", s_map, [2000, 5000]),
+]
+
+
+def rows() -> Iterator[tuple[list[str], float]]:
+    """Each job on each input, and then on the first input at another size."""
+    for name, job, (usual, other) in JOBS:
+        dropped = set() if importlib.util.find_spec("torch") else {"FastCCM"}
+        for kind, E, n in [*((*given, usual) for given in INPUTS), (*INPUTS[0], other)]:
+            if job is choosing and E == 12:
+                continue
+            results = {who: timed(call) for who, call in job(kind, E, n).items() if who not in dropped}
+            ours, answer = results.pop("ours")
+            for who, (_, theirs) in results.items():  # peers break ties in their own ways
+                tolerance = 0.1 if kind == "tied counts" else 0.03
+                np.testing.assert_allclose(theirs, answer, atol=tolerance, err_msg=f"{name}: {who}")
+            best = min(time for time, _ in results.values())
+            dropped |= {who for who, (time, _) in results.items() if time > max(8 * best, 2)}
+            times = [seconds(results[who][0]) if who in results else "" for who in PEERS]
+            given = f"{kind}, n = {n:,}" + ("" if job is choosing else f", E = {E}")
+            yield [name, given, seconds(ours), *times, f"{best / ours:.1f}"], best / ours
+
+
+def report() -> str:
+    """The table of times, with the geometric mean of the ratios."""
+    lines, ratios = [], []
+    for line, ratio in rows():
+        print(*line, sep=" | ", flush=True)
+        lines.append(line)
+        ratios.append(ratio)
+    times = table(["Job", "Input", "dpe_nb", *PEERS, "Fastest peer / ours"], lines)
+    return f"{times}\n\nThe geometric mean of the ratios is **{geometric_mean(ratios):.1f}**, and the lowest is {min(ratios):.1f}."

@@ -1,0 +1,48 @@
+"""Each lesson's sliders, from a new value to the finished picture."""
+
+import contextlib
+import io
+import os
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import matplotlib
+import nbformat
+from clock import seconds, table
+
+from dpe_nb import widgets
+
+
+def lesson_rows(lesson: Path) -> list[list[str]]:
+    """Run a lesson with an `explore` that moves each control once, and times it."""
+    rows = []
+
+    def explore(draw: Callable[..., object], **controls: Iterable[object]) -> None:
+        choices = {name: list(values) for name, values in controls.items()}
+        *knobs, _ = widgets.live(draw, choices, widgets.starting_values(draw, choices), "").children
+        times = []
+        for knob in knobs:
+            for index in ((knob.index - 1) % len(knob.options), knob.index):
+                began, knob.index = time.perf_counter(), index
+                times.append(time.perf_counter() - began)
+        rows.append([lesson.stem, f"`{draw.__name__}`", seconds(median(times))])
+
+    cells = nbformat.read(lesson, as_version=4).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    with (
+        patch.object(widgets, "explore", explore),
+        patch.dict(os.environ, DPE_NB_RUN="test"),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        exec(code, {"__name__": "__main__"})
+    return rows
+
+
+def report() -> str:
+    """The table of times."""
+    matplotlib.use("agg")
+    lessons = sorted(Path(__file__).parents[1].glob("[0-9]*.ipynb"))
+    return table(["Lesson", "Slider", "Median time"], [row for path in lessons for row in lesson_rows(path)])
