@@ -5,16 +5,148 @@
 # %% auto #0
 __all__ = ['read_table']
 
-# %% ../nbs/engine/tables.ipynb #33c4afd8
+# %% ../nbs/engine/tables.ipynb #51a93460
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, BinaryIO, Literal
 
+import numpy as np
 import pandas as pd
 
-# %% ../nbs/engine/tables.ipynb #bfb298c2
-def read_table(path: str | Path) -> pd.DataFrame:
-    """A comma-separated table, indexed by its first column if that is named as a time."""
-    table = pd.read_csv(Path(path), skip_blank_lines=False)
-    first = table.columns[0]
-    if first.lower() == "date":
-        table[first] = pd.to_datetime(table[first], format="ISO8601")
-    return table.set_index(first) if first.lower() in ("date", "time", "year", "day") else table
+from .engine.arguments import Ints, choice
+from .engine.cells import WORKBOOKS, file_bytes, text_sheet, workbook_sheet
+from .engine.columns import long_form, named, names_site, widened
+from .engine.dates import holds_dates, read_times, time_columns
+from .engine.history import History, listed, option, quoted
+from .engine.layout import SUMMARY, find_table
+from .engine.numerals import is_value, labels, read_column, table_marks
+
+# %% ../nbs/engine/tables.ipynb #23b517b2
+def _numbered(
+    frame: pd.DataFrame, empty: Ints, empty_rows: str | None, notes: list[str]
+) -> pd.DataFrame:
+    """A table with no time column, indexed by its row numbers."""
+    notes.append("There is no time column, so the rows are taken as evenly spaced, oldest first.")
+    if len(empty) and empty_rows is None:
+        raise ValueError(
+            f"There is an empty row at line {listed(empty)}, and no time column to show whether a sample "
+            f"is missing there. Set {option('empty_rows')} to 'gap' if so, or to 'skip' if it is only spacing."
+        )
+    if len(empty) and empty_rows == "gap":
+        frame = frame.reindex(np.union1d(frame.index, empty))
+        for name in filter(names_site, frame.columns):
+            frame.loc[empty, name] = frame[name].ffill()[empty]
+    if len(empty):
+        notes.append(
+            f"Took the empty line {listed(empty)} as {'a gap' if empty_rows == 'gap' else 'spacing'}."
+        )
+    return frame.reset_index(drop=True)
+
+
+def _timed_rows(table: pd.DataFrame, times: list[str], notes: list[str]) -> pd.DataFrame:
+    """The table without its subtotals, nor rows that have neither a time nor a value."""
+    cells = table[times[0]]
+    idle = []
+    for line, cell in cells[[not cell[:1].isdigit() for cell in cells.to_numpy()]].items():
+        if not is_value(cell) and (
+            SUMMARY.fullmatch(cell) or not any(map(is_value, table.loc[line]))
+        ):
+            idle.append(line)
+    if idle:
+        notes.append(f"Left out line {listed(idle)}: a total or a remark, with no time.")
+    return table.drop(idle) if idle else table
+
+
+def _in_order(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    if frame.index.is_monotonic_increasing:
+        return frame
+    newest = frame.index.is_monotonic_decreasing
+    notes.append(
+        "The newest row came first, so the order was reversed."
+        if newest
+        else "Sorted the rows by time."
+    )
+    return frame.sort_index(kind="stable")
+
+# %% ../nbs/engine/tables.ipynb #49a286d3
+def read_table(
+    path: str | Path | BinaryIO,
+    *,
+    sheet: str | int | None = None,
+    time: str | Sequence[str] | Literal[False] | None = None,
+    long: Sequence[str] | Literal[False] | None = None,
+    header_line: int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    dayfirst: bool | None = None,
+    date_format: str | None = None,
+    empty_rows: str | None = None,
+    encoding: str = "utf-8-sig",
+) -> pd.DataFrame:
+    """A CSV, TSV or Excel table, indexed by time. `audit` shows how it was read.
+
+    Each option left at None is worked out from the file. Where the file has two readings,
+    a ValueError names the option that settles it.
+    """
+    for name, value, legal in (
+        ("decimal", decimal, ".,"),
+        ("empty_rows", empty_rows, ("gap", "skip")),
+    ):
+        if value is not None:
+            choice(name, value, list(legal))
+    if dayfirst not in (None, True, False):
+        raise ValueError(f"dayfirst={dayfirst!r} is not allowed: give True or False.")
+    if long and (not isinstance(long, list | tuple) or len(long) != 2):
+        raise ValueError(
+            f"long={long!r} is not allowed: give the column of names and that of values."
+        )
+    file, content = file_bytes(path)
+    past = History(file, hashlib.sha256(content).hexdigest())
+    notes = past.notes
+    if file.lower().endswith(WORKBOOKS) or content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        grid = workbook_sheet(content, sheet, notes)
+    elif sheet is not None:
+        raise ValueError(f"sheet={sheet!r} is not allowed: {quoted(file)} is not a workbook.")
+    else:
+        grid = text_sheet(content, encoding, separator)
+    table, empty = find_table(grid, header_line, notes)
+
+    wanted: Any = time or [] if isinstance(time, list | tuple) or time is False else [time]
+    times = time_columns(table) if time is None else [str(named(table, name)) for name in wanted]
+    table = _timed_rows(table, times, notes) if times else table
+    texts = [name for name in table.columns if _is_text(table[name])]
+    marks = table_marks(
+        {name: table[name] for name in table.columns if name not in texts}, grid.separator
+    )
+
+    def numbers(cells: pd.Series) -> pd.Series:
+        return read_column(cells, decimal, marks, grid.separator, notes)
+
+    frame = pd.DataFrame(
+        {
+            name: labels(table[name]) if name in texts else numbers(table[name])
+            for name in table.columns
+            if name not in times
+        },
+        index=table.index,
+    )
+    if times:
+        frame.index = read_times(table, times, numbers, dayfirst, date_format, notes)
+        notes.append(f"The time is {' with '.join(map(quoted, times))}.")
+    else:
+        frame = _numbered(frame, empty, empty_rows, notes)
+    if long and not times:
+        raise ValueError(
+            f"A table in long form needs a time column. Name it with {option('time')}."
+        )
+    if pair := long_form(frame) if long is None else long:
+        frame = widened(frame, named(frame, pair[0]), named(frame, pair[1]), notes)
+    return past.attach(_in_order(frame, notes))
+
+
+def _is_text(cells: pd.Series) -> bool:
+    """Whether a column holds dates, or sites, which may be numbered but are not measurements."""
+    if names_site(cells.name):
+        return not all(map(is_value, cells.unique())) or all(map(str.isdigit, cells.unique()))
+    return holds_dates(cells)
