@@ -36,7 +36,7 @@ def _numbered(
     if len(empty) and empty_rows == "gap":
         frame = frame.reindex(np.union1d(frame.index, empty))
         for name in filter(names_site, frame.columns):
-            frame.loc[empty, name] = frame[name].ffill()[empty]
+            frame[name] = frame[name].where(~frame.index.isin(empty), frame[name].ffill())
     if len(empty):
         notes.append(
             f"Took the empty line {listed(empty)} as {'a gap' if empty_rows == 'gap' else 'spacing'}."
@@ -50,7 +50,7 @@ def _timed_rows(table: pd.DataFrame, times: list[str], notes: list[str]) -> pd.D
     idle = []
     for line, cell in cells[[not cell[:1].isdigit() for cell in cells.to_numpy()]].items():
         if not is_value(cell) and (
-            SUMMARY.fullmatch(cell) or not any(map(is_value, table.loc[line]))
+            SUMMARY.fullmatch(cell) or not any(map(is_value, table.loc[[line]].iloc[0]))
         ):
             idle.append(line)
     if idle:

@@ -25,13 +25,13 @@ _SITE = re.compile(
     re.IGNORECASE,
 )
 
-# %% ../../nbs/engine/columns.ipynb #c2bf6eb9
+# %% ../../nbs/engine/columns.ipynb #c7eb7cdf
 def _folded(label: object) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", str(label)).casefold())
 
 
 def named(frame: pd.DataFrame, name: Hashable) -> Hashable:
-    """The column that a person means by `name`: that one, or the only one like it but for case."""
+    """The column that a person means by `name`: that, or its one match but for case and spaces."""
     alike = [label for label in frame.columns if _folded(label) == _folded(name)]
     exact = isinstance(name, Hashable) and name in frame.columns
     return column(frame, alike[0] if len(alike) == 1 and not exact else name).name

@@ -92,7 +92,7 @@ def time_columns(table: pd.DataFrame) -> list[str]:
 
 # %% ../../nbs/engine/dates.ipynb #290abfe3
 def _refuse(cells: pd.Series, bad: Any) -> ValueError:
-    line, name = cells.index[np.asarray(bad).argmax()], quoted(cells.name)
+    line, name = cells.index[int(np.argmax(bad))], quoted(cells.name)
     if not cells[line]:
         return ValueError(
             f"Line {line} has no time in column {name}. Give it one, or delete the row."
@@ -129,13 +129,13 @@ def _days(cells: pd.Series, dayfirst: bool | None, notes: list[str]) -> pd.Datet
     fits = {form: dates for form, dates in tried.items() if not dates.hasnans}
     if not fits:
         raise _refuse(
-            cells, min(tried.values(), key=lambda dates: dates.isna().sum()).isna()[codes]
+            cells, min(tried.values(), key=lambda dates: np.sum(dates.isna())).isna()[codes]
         )
     form, *others = fits
     if form in _DAY_FIRST and others and (differ := fits[form] != fits[others[0]]).any():
         even = [form] if "." in written[0] else [f for f in fits if _even(fits[f])]
         if len(even) != 1:
-            line = cells.index[differ[codes].argmax()]
+            line = cells.index[int(differ[codes].argmax())]
             raise ValueError(
                 f"Line {line} has {quoted(cells[line])} in column {quoted(cells.name)}, and no date shows whether "
                 "the day or the month comes first. Set dayfirst=True or False (--dayfirst or --no-dayfirst)."
@@ -171,7 +171,8 @@ def _dates(cells: pd.Series, dayfirst: bool | None, form: str | None, notes: lis
         year, quarter = (cells.str.extract(part)[0] for part in (r"(\d{4})", "[Qq]([1-4])"))
         return _assembled(pd.DataFrame({"year": year, "quarter": quarter}).fillna(""))
     parts = cells.str.extract(rf"^(.*?)(?:[ T]+({_CLOCK}))?$").fillna("0:00")
-    return _days(parts[0].rename(cells.name), dayfirst, notes) + _clock(parts[1].rename(cells.name))
+    day, clock = (parts[place].rename(str(cells.name)) for place in (0, 1))
+    return _days(day, dayfirst, notes) + _clock(clock)
 
 
 def _numbered(cells: pd.Series, numbers: pd.Series, notes: list[str]) -> pd.Index:
@@ -179,11 +180,14 @@ def _numbered(cells: pd.Series, numbers: pd.Series, notes: list[str]) -> pd.Inde
     values = pd.to_numeric(numbers, errors="coerce").to_numpy(float)
     if not np.isfinite(values).all():
         raise _refuse(cells, ~np.isfinite(values))
-    if "dat" in str(cells.name).lower() and values.min() > 10_000 and values.max() < 80_000:
+    dated = re.search("dat|month|week|stamp", str(cells.name).lower())
+    if dated and values.min() > 10_000 and values.max() < 80_000:
         notes.append(f"Read {quoted(cells.name)} as a spreadsheet's days since 30 December 1899.")
-        return pd.to_datetime(values, unit="D", origin=pd.Timestamp("1899-12-30")).round("s")
+        return pd.DatetimeIndex(
+            pd.to_datetime(values, unit="D", origin=pd.Timestamp("1899-12-30"))
+        ).round("s")
     if (values % 1).any() or np.abs(values).max() > 2**62:
-        return pd.Index(values)
+        return pd.Index(values, dtype="float64")
     index = pd.Index(values.astype(np.int64))
     for digits, form in ((6, "%Y%m"), (8, "%Y%m%d"), (10, "%Y%m%d%H"), (12, "%Y%m%d%H%M")):
         if 1700 <= index.min() / 10 ** (digits - 4) <= index.max() / 10 ** (digits - 4) < 2200:

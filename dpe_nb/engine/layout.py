@@ -148,7 +148,9 @@ def _is_sum(body: Any, valued: Mask) -> bool:
 def _extent(body: Any, valued: Mask) -> tuple[int, int]:
     """Where the data start and end, between any rows of units and any totals or footnotes."""
     start, end = 0, len(body)
-    while start < end and _words(body[start, valued]).any() and not _values(body[start]).any():
+    while start < end and not _values(body[start]).any():
+        if not (_words(body[start, valued]).any() or set(body[start]) == {"-"}):
+            break
         start += 1
     while end > start:
         row = body[end - 1]

@@ -143,7 +143,7 @@ def read_column(
     blank = pd.isna(np.array(meanings, object))
     if words.any() and not (~words & ~blank).any():
         return labels(cells)
-    for place in np.flatnonzero(blank & (spellings != "")):
+    for place in np.flatnonzero(blank & (spellings != "")).tolist():
         _note(notes, cells, codes == place, "read as missing")
     if {".", ","} <= set(used):
         commas, points = (used == ",")[codes], (used == ".")[codes]

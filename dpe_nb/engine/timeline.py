@@ -19,7 +19,8 @@ SITE_GAP = 10 * MAX_ROWS
 # A step may be off by this share: rounded decimal years, or a day with a clock change.
 STEP_TOLERANCE = 0.05
 REGULARISE = (
-    "frame.resample('7D').mean() for dates, or frame.groupby(frame.index // 7).mean() for numbers"
+    "dn.prepare(frame, step='7D') for dates or step=7 for numbers (--step on the command line), "
+    "with the step that dn.audit(frame) suggests"
 )
 
 # %% ../../nbs/engine/timeline.ipynb #090f8e94
