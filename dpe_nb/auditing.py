@@ -110,12 +110,42 @@ def _series_findings(table: pd.DataFrame) -> Iterator[Finding]:
     """One finding for each kind of trouble, naming the series that have it."""
     troubles = [
         (STOP, "constant", table.distinct < 2, "Constant or empty.", "Leave it out."),
-        (CHECK, "missing", table.missing > 0, "Some values are missing.", "No state vector will span one."),
-        (CHECK, "zeros", table.zeros >= MANY, f"At least {MANY:.0%} of the values are zero.", "Runs of zeros give identical states. A log is not possible; a root is."),
-        (CHECK, "ties", (table.ties - table.zeros >= MANY) & (table.distinct < 100), "Few distinct values, so many are tied.", "Results report how often a tie decided a neighbour."),
-        (CHECK, "trend", table.trend == "yes", "Trends or wanders.", "Two drifting series can look linked. detrend=True removes a straight trend."),
-        (CHECK, "season", ~table.season.isin(["", "no"]), "Has a season, or another regular cycle.", "A shared season can look like a link. deseason=True removes it."),
-    ]  # fmt: skip
+        (
+            CHECK,
+            "missing",
+            table.missing > 0,
+            "Some values are missing.",
+            "No state vector will span one.",
+        ),
+        (
+            CHECK,
+            "zeros",
+            table.zeros >= MANY,
+            f"At least {MANY:.0%} of the values are zero.",
+            "Runs of zeros give identical states. A log is not possible; a root is.",
+        ),
+        (
+            CHECK,
+            "ties",
+            (table.ties - table.zeros >= MANY) & table.distinct.between(2, 100),
+            "Few distinct values, so many are tied.",
+            "Results report how often a tie decided a neighbour.",
+        ),
+        (
+            CHECK,
+            "trend",
+            table.trend == "yes",
+            "Trends or wanders.",
+            "Two drifting series can look linked. detrend=True removes a straight trend.",
+        ),
+        (
+            CHECK,
+            "season",
+            ~table.season.isin(["", "no"]),
+            "Has a season, or another regular cycle.",
+            "A shared season can look like a link. deseason=True removes it.",
+        ),
+    ]
     for level, check, where, detail, advice in troubles:
         if where.any():
             yield Finding(

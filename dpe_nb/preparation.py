@@ -50,6 +50,10 @@ def measurements(values: pd.Series) -> tuple[Floats, Mask, Mask]:
     return numbers, text, codes
 
 
+def _moment(table: pd.DataFrame, row: int) -> str:
+    return f"{table.index.name or 'row'} {table.index[[row]].astype(str)[0]}"
+
+
 def _replaced(table: pd.DataFrame, meanings: Mapping[Any, float], done: list[str]) -> pd.DataFrame:
     """The table as floats, with each odd value given its meaning; or an error that names one."""
     columns = {}
@@ -74,7 +78,7 @@ def _replaced(table: pd.DataFrame, meanings: Mapping[Any, float], done: list[str
             )
             raise ValueError(
                 f"Column {quoted(name)} holds {quoted(f'{first:g}' if isinstance(first, Real) else first)} at "
-                f"{table.index.name or 'row'} {table.index[int(odd.argmax())]}, which {what} ({count_of(odd.sum(), 'such cell')}). "
+                f"{_moment(table, int(odd.argmax()))}, which {what} ({count_of(odd.sum(), 'such cell')}). "
                 f"List it in {option('missing')}, or give it a value with {option('replace')}."
             )
         columns[name] = np.where(np.isnan(declared), numbers, declared)
@@ -112,7 +116,7 @@ def _transformed(table: pd.DataFrame, transform: str) -> pd.DataFrame:
         row, place = np.argwhere(bad)[0]
         value = table.to_numpy()[row, place]
         raise ValueError(
-            f"Column {quoted(table.columns[place])} is {value:g} at {table.index.name or 'row'} {table.index[row]}, "
+            f"Column {quoted(table.columns[place])} is {value:g} at {_moment(table, row)}, "
             f"which has no {words}. "
             + ("Use 'sqrt', 'fourth_root' or 'log1p'." if value == 0 else "Leave it untransformed.")
         )

@@ -17,9 +17,9 @@ import pandas as pd
 from .engine.arguments import Ints, choice
 from .engine.cells import WORKBOOKS, file_bytes, text_sheet, workbook_sheet
 from .engine.columns import long_form, named, names_site, widened
-from .engine.dates import holds_dates, read_times, time_columns
+from .engine.dates import counts_rows, holds_dates, read_times, time_columns
 from .engine.history import History, listed, option, quoted
-from .engine.layout import SUMMARY, find_table
+from .engine.layout import SUMMARY, find_table, upright
 from .engine.numerals import is_value, labels, read_column, table_marks
 
 # %% ../nbs/engine/tables.ipynb #23b517b2
@@ -110,11 +110,16 @@ def read_table(
         raise ValueError(f"sheet={sheet!r} is not allowed: {quoted(file)} is not a workbook.")
     else:
         grid = text_sheet(content, encoding, separator)
-    table, empty = find_table(grid, header_line, notes)
+    table, empty = find_table(
+        upright(grid, notes) if header_line is None else grid, header_line, notes
+    )
 
     wanted: Any = time or [] if isinstance(time, list | tuple) or time is False else [time]
     times = time_columns(table) if time is None else [str(named(table, name)) for name in wanted]
     table = _timed_rows(table, times, notes) if times else table
+    if times and "column 1" in set(table.columns) - set(times) and counts_rows(table["column 1"]):
+        table = table.drop(columns="column 1")
+        notes.append("Left out column 1, which has no name and only numbers the rows.")
     texts = [name for name in table.columns if _is_text(table[name])]
     marks = table_marks(
         {name: table[name] for name in table.columns if name not in texts}, grid.separator

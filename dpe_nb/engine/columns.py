@@ -70,7 +70,8 @@ def series_columns(
             column(frame, name).name
             for name, values in frame.items()
             if name != by
-            and not (names_time(str(name)) or (names_site(name) and values.dtype.kind != "f"))
+            and not names_time(str(name))
+            and not ((names_site(name) or _describes(name)) and values.dtype.kind != "f")
             and (
                 values.dtype.kind in "biuf"
                 or (values.dtype == object and any(isinstance(v, Real) and v == v for v in values))

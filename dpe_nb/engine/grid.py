@@ -57,9 +57,9 @@ def samples(frame: pd.DataFrame, columns: Iterable[Hashable] | None, by: Hashabl
         )
     within_limit(len(frame), MAX_ROWS, "The number of rows", "Analyse a part of the table.")
     if frame.index.nlevels == 2:
-        by = by if by in frame.index.names else frame.index.names[0] or "site"
-        level = frame.index.names.index(by) if by in frame.index.names else 0
-        frame = frame.reset_index(level).rename(columns={"level_0": by})
+        level = int(by is not None and by == frame.index.names[1])
+        frame = frame.reset_index(level).rename(columns={"level_0": "site"})
+        by = frame.columns[0] if by is None else by
     by = site_column(frame, by)
     table, sites = frame[series_columns(frame, by, columns)], None
     numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
@@ -129,8 +129,10 @@ def spacing(given: Samples) -> Spacing:
     if not uneven.any() and typical < 1.5 * size:
         return Spacing(repeated, uneven, _step(size, unit, 6), _step(size, unit, 6))
     mean = distances[distances < 3 * typical].mean()
-    suggested = _step(_beat(clock[order[:2000]], mean, unit), unit, 2)
-    return Spacing(repeated, uneven, _step(size, unit, 6), suggested)
+    beat = _beat(clock[order[:2000]], mean, unit)
+    if (off_beat := uneven[rows] & (distances % beat != 0)).any():
+        uneven[rows] = off_beat
+    return Spacing(repeated, uneven, _step(size, unit, 6), _step(beat, unit, 2))
 
 # %% ../../nbs/engine/grid.ipynb #070bb22a
 def _length(times: Any, step: Any) -> tuple[Floats, float, Any]:

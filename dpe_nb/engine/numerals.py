@@ -82,12 +82,8 @@ def _settle(cell: str, column: list[str], table: set[str], separator: str | None
         grouped = re.compile(rf"\d[{written}]\d{{3}}[.,]")  # as in 1,234.5
         if any(map(grouped.search, column)):
             return "," if written == "." else "."
-        return (
-            written
-            if sum(written in other for other in column)
-            > 0.9 * sum("." in other or "," in other for other in column)
-            else None
-        )
+        marked = [written in other for other in column if "." in other or "," in other]
+        return written if written in own and np.mean(marked) > 0.75 else None
     if len(table) == 1:
         return next(iter(table))
     whole = any(other.lstrip("-").isdigit() for other in column)

@@ -66,8 +66,11 @@ class Audit(Result):
         found = self.findings[["level", "series", "detail", "advice"]]
         with pd.option_context("display.max_colwidth", None):
             tables = found.to_html(index=False, border=0, justify="left") if len(found) else ""
-            tables = tables.replace("<td>", '<td style="text-align: left">')
             tables += self.series.to_html(border=0, float_format="{:.0%}".format, na_rep="")
+        for tag in ("td", "th"):
+            tables = tables.replace(
+                f"<{tag}>", f'<{tag} style="text-align: left; padding: .2em .6em">'
+            )
         return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{first}</b><br>{second}</p>{tables}</div>'
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
