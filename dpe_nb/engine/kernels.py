@@ -156,9 +156,14 @@ def _add_four(
     total: float, at: Floats, a: int, lane: int, p0: float, p1: float, p2: float, p3: float
 ) -> float:
     """Add the squared distance from a lane to a point, along four axes from `a`."""
-    total = total + (at[a, lane] - p0) ** 2 + (at[a + 1, lane] - p1) ** 2
-    total = total + (at[a + 2, lane] - p2) ** 2 + (at[a + 3, lane] - p3) ** 2
-    return total
+    d0, d1, d2, d3 = (
+        at[a, lane] - p0,
+        at[a + 1, lane] - p1,
+        at[a + 2, lane] - p2,
+        at[a + 3, lane] - p3,
+    )
+    result: float = total + d0 * d0 + d1 * d1 + d2 * d2 + d3 * d3
+    return result
 
 
 @kernel

@@ -236,7 +236,8 @@ def _refuse_copy(names: Sequence[str], x: Floats, y: Floats) -> None:
         far = np.abs(x).argmax()
         if y[far] and np.abs(x * y[far] - y * x[far]).max() < 1e-12 * abs(x[far] * y[far]):
             raise ValueError(
-                f"{' and '.join(names)} are the same series, apart from any change of units: each is an exact straight-line function of the other."
+                f"{' and '.join(names)} are the same series, apart from any change of units: "
+                "each is an exact straight-line function of the other."
             )
 
 

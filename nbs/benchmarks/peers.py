@@ -51,7 +51,9 @@ def curve(kind: str, E: int, n: int) -> Calls:
 
     return {
         "ours": lambda: dn.ccm(x, y, E=E, sizes=sizes, exclusion=0, rng=0).to_frame().T,
-        "kEDM": lambda: [kedm.ccm(b, a, lib_sizes=sizes, sample=100, E=E) for a, b in (both, both[::-1])],
+        "kEDM": lambda: [
+            kedm.ccm(b, a, lib_sizes=sizes, sample=100, E=E) for a, b in (both, both[::-1])
+        ],
         "FastCCM": fast,
         "pyEDM": lambda: py_ccm(x, y, E, sizes, 100),
     }
@@ -86,7 +88,9 @@ def choosing(kind: str, _: int, n: int) -> Calls:
     skill = dn.choose_embedding(y, tau=1, exclusion=0).skill
 
     def py() -> float:
-        found = pyEDM.EmbedDimension(frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), showPlot=False)
+        found = pyEDM.EmbedDimension(
+            frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), showPlot=False
+        )
         return skill.iloc[found.rho.argmax()]
 
     return {
@@ -98,7 +102,10 @@ def choosing(kind: str, _: int, n: int) -> Calls:
 
 def s_map(kind: str, E: int, n: int) -> Calls:
     y = pair(kind, 2 * n)[1]
-    frame, halves = pd.DataFrame({"t": range(2 * n), "y": y}), {"library": slice(n), "predict": slice(n, -1)}
+    frame, halves = (
+        pd.DataFrame({"t": range(2 * n), "y": y}),
+        {"library": slice(n), "predict": slice(n, -1)},
+    )
 
     def skill(predicted: np.ndarray) -> float:
         return np.corrcoef(np.asarray(predicted)[-1000:], y[-1000:])[0, 1]
@@ -106,7 +113,11 @@ def s_map(kind: str, E: int, n: int) -> Calls:
     return {
         "ours": lambda: skill(dn.smap(y, E=E, theta=2, exclusion=0, **halves).predictions),
         "kEDM": lambda: skill(kedm.smap(y[:n], y[n:-1], E=E, theta=2)),
-        "pyEDM": lambda: skill(pyEDM.SMap(frame, "y", "y", [1, n], [n + 1, 2 * n - 1], E=E, theta=2)["predictions"].Predictions),
+        "pyEDM": lambda: skill(
+            pyEDM.SMap(frame, "y", "y", [1, n], [n + 1, 2 * n - 1], E=E, theta=2)[
+                "predictions"
+            ].Predictions
+        ),
     }
 
 
@@ -127,7 +138,9 @@ def rows() -> Iterator[tuple[list[str], float]]:
         for kind, E, n in [*((*given, usual) for given in INPUTS), (*INPUTS[0], other)]:
             if job is choosing and E == 12:
                 continue
-            results = {who: timed(call) for who, call in job(kind, E, n).items() if who not in dropped}
+            results = {
+                who: timed(call) for who, call in job(kind, E, n).items() if who not in dropped
+            }
             ours, answer = results.pop("ours")
             for who, (_, theirs) in results.items():  # peers break ties in their own ways
                 tolerance = 0.1 if kind == "tied counts" else 0.03

@@ -45,4 +45,6 @@ def report() -> str:
     """The table of times."""
     matplotlib.use("agg")
     lessons = sorted(Path(__file__).parents[1].glob("[0-9]*.ipynb"))
-    return table(["Lesson", "Slider", "Median time"], [row for path in lessons for row in lesson_rows(path)])
+    return table(
+        ["Lesson", "Slider", "Median time"], [row for path in lessons for row in lesson_rows(path)]
+    )

@@ -35,9 +35,17 @@ def report() -> str:
     lines = [[name, seconds(timed(call)[0]), ""] for name, call in calls.items()]
     example = COMMAND.format(["analyze", "--example", "chain"])
     with tempfile.TemporaryDirectory() as folder:
-        for number, (name, code) in enumerate({"cross map": FIRST, "`dpe-nb analyze`": example}.items()):
+        for number, (name, code) in enumerate(
+            {"cross map": FIRST, "`dpe-nb analyze`": example}.items()
+        ):
             empty = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/{number}"}
-            lines.append([f"first {name} after installing, with compiling", seconds(in_new_process(code, env=empty)[0]), ""])
+            lines.append(
+                [
+                    f"first {name} after installing, with compiling",
+                    seconds(in_new_process(code, env=empty)[0]),
+                    "",
+                ]
+            )
         programs = {
             "`import pandas, numba`": "import pandas, numba",
             "`import dpe_nb`": "import dpe_nb",
@@ -48,9 +56,21 @@ def report() -> str:
             "dn.cross_map_matrix(np.random.default_rng(0).normal(size=(1000, 1000)), E=3)",
         }
         for n in (100_000, 1_000_000):
-            run = dn.systems.scenario("B", n, rng=0).set_index(pd.date_range("2000", periods=n, freq="min", name="time"))
+            run = dn.systems.scenario("B", n, rng=0).set_index(
+                pd.date_range("2000", periods=n, freq="min", name="time")
+            )
             np.round(run, 6).to_csv(path := f"{folder}/{n}.csv")
-            words = ["analyze", path, "--cause", "x", "--effect", "y", "--report", f"{folder}/r.html", "--overwrite"]
+            words = [
+                "analyze",
+                path,
+                "--cause",
+                "x",
+                "--effect",
+                "y",
+                "--report",
+                f"{folder}/r.html",
+                "--overwrite",
+            ]
             programs[f"`dpe-nb analyze --report`, a file of {n:,} rows"] = COMMAND.format(words)
         for name, code in programs.items():
             lines.append([name, *fresh(code)])
