@@ -6,8 +6,10 @@
 __all__ = ['DAYS_IN_YEAR', 'site_numbers', 'less_group_means', 'steps', 'calendar_periods', 'cycle', 'find_period',
            'given_period', 'drifts', 'changes', 'Rhythm', 'find_rhythm']
 
-# %% ../../nbs/engine/rhythms.ipynb #a1125011
+# %% ../../nbs/engine/rhythms.ipynb #e6869fa7
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -105,19 +107,24 @@ def find_period(values: Floats, time: Timeline) -> float | None:
     power, span = spectrum
     size = 2 * (len(power) - 1)
 
-    def height(place: int) -> float:
+    def height(place: int, level: Callable[[Floats], Any] = np.median) -> float:
         beside = place + np.rint(size / span * np.array([*range(-10, -1), *range(2, 11)])).astype(
             int
         )
         beside = beside[(beside > 0) & (beside < min(len(power), 2 * place))]
-        return float(power[place] / max(np.median(power[beside]), 1e-300))
+        return float(power[place] / max(level(power[beside]), 1e-300))
 
     known = [p for p in calendar_periods(time) if height(round(size / p)) > 10]
     if known:
         return max(known, key=lambda p: power[round(size / p)])
     lowest = int(4 * size / span)
-    peak = lowest + int(power[lowest:].argmax())
-    if height(peak) < 30 or power[peak] < 0.05 * power.sum() * span / size:
+    whole = np.count_nonzero(~np.isnan(values)) == span and time.index.nlevels == 1
+    peak = lowest + int(power[lowest : size // 3 + 2 if whole else None].argmax())
+    if (
+        height(peak) < 30
+        or height(peak, np.max) < 6
+        or power[peak] < 0.05 * power.sum() * span / size
+    ):
         return None
     shift = 0.0
     if peak + 1 < len(power):  # the top of a parabola through the peak

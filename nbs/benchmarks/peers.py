@@ -23,7 +23,7 @@ def pair(kind: str, n: int, seed: int = 0) -> np.ndarray:
     if kind == "noisy flow":
         return dn.systems.lorenz(n=n, dt=0.05, noise=1, rng=seed)[["x", "y"]].to_numpy().T.copy()
     run = dn.systems.scenario("B", n, rng=seed)[["x", "y"]].to_numpy().T.copy()
-    return run if kind == "clean map" else np.random.default_rng(seed).poisson(5 * run) * 1.0
+    return run if kind == "clean map" else np.round(np.random.default_rng(seed).normal(20 * run, 0.3))
 
 
 def fast_ccm(series: np.ndarray, E: int, **options: object) -> np.ndarray:
@@ -37,7 +37,7 @@ def fast_ccm(series: np.ndarray, E: int, **options: object) -> np.ndarray:
 def py_ccm(x: np.ndarray, y: np.ndarray, E: int, sizes: list[int], samples: int) -> np.ndarray:
     """pyEDM's skills by size: forward, then reverse."""
     frame = pd.DataFrame({"t": range(len(x)), "x": x, "y": y})
-    found = pyEDM.CCM(frame, columns="y", target="x", libSizes=sizes, sample=samples, E=E, seed=1)
+    found = pyEDM.CCM(frame, columns="y", target="x", libSizes=sizes, sample=samples, E=E, seed=1, parallel=samples > 1, mpMethod="fork")
     return found[["y:x", "x:y"]].to_numpy().T
 
 
@@ -89,7 +89,7 @@ def choosing(kind: str, _: int, n: int) -> Calls:
 
     def py() -> float:
         found = pyEDM.EmbedDimension(
-            frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), showPlot=False
+            frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), mpMethod="fork", showPlot=False
         )
         return skill.iloc[found.rho.argmax()]
 
@@ -143,8 +143,8 @@ def rows() -> Iterator[tuple[list[str], float]]:
             }
             ours, answer = results.pop("ours")
             for who, (_, theirs) in results.items():  # peers break ties in their own ways
-                tolerance = 0.1 if kind == "tied counts" else 0.03
-                np.testing.assert_allclose(theirs, answer, atol=tolerance, err_msg=f"{name}: {who}")
+                gap = np.abs(np.asarray(theirs) - np.asarray(answer)).mean()
+                assert gap < (0.05 if kind == "tied counts" else 0.01), (name, kind, who, gap)
             best = min(time for time, _ in results.values())
             dropped |= {who for who, (time, _) in results.items() if time > max(8 * best, 2)}
             times = [seconds(results[who][0]) if who in results else "" for who in PEERS]
@@ -160,4 +160,5 @@ def report() -> str:
         lines.append(line)
         ratios.append(ratio)
     times = table(["Job", "Input", "dpe_nb", *PEERS, "Fastest peer / ours"], lines)
-    return f"{times}\n\nThe geometric mean of the ratios is **{geometric_mean(ratios):.1f}**, and the lowest is {min(ratios):.1f}."
+    mean, least = geometric_mean(ratios), min(ratios)
+    return f"{times}\n\nThe geometric mean of the ratios is **{mean:.1f}**; the lowest is {least:.1f}."
