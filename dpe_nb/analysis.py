@@ -63,7 +63,8 @@ def analyze(
     progress(0, "Testing the link, and looking for a driver")
     diagnosis = diagnose(x, y, data=table, by=by, E=E, tau=tau, rng=seed)
     progress(1 / 3, "Cross mapping both ways")
-    convergence = ccm(x, y, data=table, by=by, E=E, tau=tau, rng=seed)
+    samples = min(max(500_000 // len(table), 3), 100)  # a long record needs few libraries
+    convergence = ccm(x, y, data=table, by=by, E=E, tau=tau, samples=samples, rng=seed)
     progress(2 / 3, "Running the DPE test")
     contrast = diagnosis.dpe
     if contrast is None or (contrast.E, contrast.tau) != (E or 3, tau):

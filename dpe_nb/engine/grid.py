@@ -17,7 +17,8 @@ from .arguments import MAX_ROWS, Floats, Ints, Mask, real, within_limit
 from .cells import MAX_TABLE_CELLS
 from .columns import refuse_slips, series_columns, site_column
 from .history import count_of, quoted
-from .timeline import Timeline, _as_times, _clock, step_counts, timeline
+from .series import frame_times
+from .timeline import Timeline, as_times, read_clock, step_counts, timeline
 
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _UNITS = {"D": 86_400.0, "h": 3600.0, "min": 60.0, "s": 1.0, "ms": 1e-3, "us": 1e-6}
@@ -61,20 +62,14 @@ def samples(frame: pd.DataFrame, columns: Iterable[Hashable] | None, by: Hashabl
         frame = frame.reset_index(level).rename(columns={"level_0": "site"})
         by = frame.columns[0] if by is None else by
     by = site_column(frame, by)
-    table, sites = frame[series_columns(frame, by, columns)], None
-    numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
-    dated = [name for name, values in frame.items() if values.dtype.kind == "M"]
-    times = pd.Index(frame[dated[0]]) if numbered and len(dated) == 1 else frame.index
-    if by is not None:
-        sites = pd.Index(frame[by])
+    table, (times, sites) = frame[series_columns(frame, by, columns)], frame_times(frame, by)
+    if sites is not None:
         if sites.hasnans:
             raise ValueError(
                 f"The row at {times[sites.isna()][0]} has no site in column {quoted(by)}."
             )
-        if numbered and times.equals(pd.RangeIndex(len(times))):
-            times = pd.Index(frame.groupby(sites.factorize()[0]).cumcount().to_numpy())
         refuse_slips(pd.Series(sites, times))
-    table = table.set_axis(_as_times(times))
+    table = table.set_axis(as_times(times))
     table.attrs = {}
     return Samples(table, sites)
 
@@ -114,7 +109,7 @@ def _beat(clock: Floats, mean: float, unit: Any) -> float:
 
 def spacing(given: Samples) -> Spacing:
     """Look at the distances between each site's times."""
-    clock, unit = _clock(given.table.index)
+    clock, unit = read_clock(given.table.index)
     site = given.site
     order = np.lexsort((clock, site))
     within = np.diff(site[order]) == 0

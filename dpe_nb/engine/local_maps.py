@@ -5,8 +5,11 @@
 # %% auto #0
 __all__ = ['MAX_PAIRS', 'map_weights', 'fit_sums', 'fit_maps']
 
-# %% ../../nbs/engine/local_maps.ipynb #49a906a8
+# %% ../../nbs/engine/local_maps.ipynb #3d43a77d
+from functools import cache
+
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from .arguments import Floats, Ints, within_limit
 from .kernels import kernel
@@ -15,6 +18,7 @@ from .parallel import pieces, spread
 from .states import MAX_CELLS, States
 
 MAX_PAIRS = 10_000_000_000
+_blas = cache(ThreadpoolController)
 
 # %% ../../nbs/engine/local_maps.ipynb #83d8bbb5
 @kernel
@@ -141,9 +145,10 @@ def fit_maps(
         return fitted
 
     cells = len(library) if neighbours is None else len(neighbours.states) * width
-    fitted = np.concatenate(
-        spread(fit, pieces(len(queries), max(100_000 // cells, 8)), "Fitting local maps")
-    )
+    with _blas().limit(limits=1, user_api="blas"):  # its threads would only fight ours
+        fitted = np.concatenate(
+            spread(fit, pieces(len(queries), max(100_000 // cells, 8)), "Fitting local maps")
+        )
     slopes = fitted[:, 1:] @ whiten.T
     predictions = level + (fitted * rows[queries, :-1]).sum(axis=1)
     return predictions, np.column_stack([level + fitted[:, 0] - slopes @ centre, slopes])

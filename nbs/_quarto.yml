@@ -1,0 +1,33 @@
+project:
+  type: website
+  output-dir: ../_docs
+
+execute:
+  enabled: false # the site shows the outputs that the notebooks store
+
+format:
+  html:
+    theme: cosmo
+    css: site.css
+    toc: true
+    html-math-method: mathml # needs no script from another host
+    grid:
+      body-width: 950px
+
+website:
+  title: dpe_nb
+  search: true
+  page-navigation: true
+  sidebar:
+    style: docked
+    search: true
+    collapse-level: 2
+    contents:
+      - text: Home
+        href: index.ipynb
+      - section: Lessons
+        contents: "[0-9]*.ipynb"
+      - section: The papers
+        contents: papers/*.ipynb
+      - section: Manual
+        contents: manual/*.ipynb
