@@ -103,7 +103,7 @@ def food_web(
 
 def _driven_by(x: Floats, delay: int = 1) -> Pair:
     """`x`, and a logistic population that it drives."""
-    pressure, y = 0.3 * (x - x.min()) / np.ptp(x), np.full(len(x), 0.4)
+    pressure, y = 0.25 * (x - x.min()) / np.ptp(x), np.full(len(x), 0.4)
     for t in range(delay, len(x)):
         y[t] = y[t - 1] * (3.7 - 3.7 * y[t - 1] - pressure[t - delay])
     return x[systems.SETTLING :], y[systems.SETTLING :]
@@ -301,6 +301,17 @@ INDEPENDENT: dict[str, Family] = {
     "seasonal counts": apart(
         red, lambda rng, v: rng.poisson(np.exp(seasonal(rng, v) / 2)).astype(float)
     ),
+    "a season that grows": apart(
+        lambda rng, n: np.linspace(1, 4, n) * np.sin(np.arange(n) * np.pi / 6) + red(rng, n) / 2
+    ),
+    "a short pulse every 26 steps": apart(
+        lambda rng, n: 5 * (np.arange(n) % 26 < 2) + rng.normal(size=n)
+    ),
+    "three slow waves": apart(
+        lambda rng, n: 2 * np.sin(np.linspace(0, 20, n)) + rng.normal(size=n)
+    ),
+    "exponential growth": apart(lambda rng, n: np.exp(np.linspace(0, 4, n) + 0.3 * red(rng, n))),
+    "boom and bust": apart(lambda rng, n: systems.scenario("A", n, rng=rng).x.to_numpy()),
     "chaotic maps": apart(lambda rng, n: populations(rng, n)[0]),
     "Lorenz flows": apart(lambda rng, n: systems.lorenz(n=n, dt=0.05, rng=rng).x.to_numpy()),
 }

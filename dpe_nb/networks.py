@@ -8,6 +8,7 @@ __all__ = ['cross_map_matrix', 'q_values', 'network']
 # %% ../nbs/13_networks.ipynb #edf678c9
 import warnings
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -88,20 +89,23 @@ def q_values(p: Floats) -> Floats:
     q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
     return q
 
-# %% ../nbs/13_networks.ipynb #b569c620
+# %% ../nbs/13_networks.ipynb #be12da9b
 def _effect_scores(
-    record: Record, effect: int, radius: int, E: int | None, tau: int
+    record: Record, causes: Record, effect: int, radius: int, E: int | None, tau: int
 ) -> tuple[Floats, Any, Embedding]:
     """For each cause of one effect: its score at every shift, and whether its past beats its future."""
     embedding, lags = link_settings(record, effect, E, tau, None)
-    past, groups = lags[:-1], alike_in_gaps(record)
+    past, groups = lags[:-1], alike_in_gaps(causes)
     scores = np.full((len(record.values), 2 * radius + 1), np.nan)
-    for group, rows, neighbours in shared_searches(record, groups, effect, embedding, past, radius):
-        present = np.flatnonzero(~np.isnan(record.values[groups[group][0]]))
+    both = replace(causes, values=(*causes.values, record.values[effect]))
+    for group, rows, neighbours in shared_searches(
+        both, groups, len(scores), embedding, past, radius
+    ):
+        present = np.flatnonzero(~np.isnan(causes.values[groups[group][0]]))
         places = np.searchsorted(present, rows)
         for cause in set(groups[group]) - {effect}:
             scores[cause] = nulls.shift_scores(
-                neighbours, record.values[cause][present], places, past, radius
+                neighbours, causes.values[cause][present], places, past, radius
             )
     return scores, scores[:, radius] > scores[:, radius + min(len(past) + 1, radius)], embedding
 
@@ -113,8 +117,9 @@ def _test_pairs(
     count = len(record.values)
     length = np.median([np.count_nonzero(~np.isnan(values)) for values in record.values])
     radius = int(np.clip(length // 6, nulls.SHORTEST_SHIFT, 150))
+    causes = replace(record, values=tuple(nulls.news(record, column) for column in range(count)))
     answers = spread(
-        lambda effect: _effect_scores(record, effect, radius, E, tau),
+        lambda effect: _effect_scores(record, causes, effect, radius, E, tau),
         range(count),
         "Testing",
         portable=True,

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['link_settings', 'link_test']
 
-# %% ../nbs/05_significance.ipynb #6395879d
+# %% ../nbs/05_significance.ipynb #ce9178ae
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -99,10 +100,13 @@ def _against_null(
     rng: np.random.Generator,
 ) -> tuple[str, Floats, float, Neighbours]:
     """The null that was used, the scores with the real one first, p, and the effect's neighbours."""
-    rows = usable(record, {X: lags, Y: [*embedding.offsets, *lags]}, embedding.E + 2)
-    margin = 2 if kind == "auto" else 1
+    needs = {X: [*lags], Y: [*embedding.offsets, *lags]}
     if kind == "auto":
-        kind = "shift" if len(rows) >= nulls.ENOUGH_TO_SHIFT else "phase"
+        kind = "shift" if len(usable(record, needs)) >= nulls.ENOUGH_TO_SHIFT else "circular"
+        record = replace(
+            record, values=(nulls.news(record, X, wrapped=kind == "circular"), record.values[Y])
+        )
+    rows = usable(record, needs, embedding.E + 2)
     radius = _shift_radius(len(rows)) if kind == "shift" else 0
     rows = rows[radius : len(rows) - radius]
     neighbours = nearest(
@@ -110,7 +114,10 @@ def _against_null(
     )
     present = np.flatnonzero(~np.isnan(record.values[X]))
     cause, places = record.values[X][present], np.searchsorted(present, rows)
-    if kind == "shift":
+    if kind == "circular":
+        radius = min((len(cause) - 1) // 2, nulls.LONGEST_SHIFT)
+        cause, places = np.tile(cause, 3), places + len(cause)
+    if kind in ("shift", "circular"):
         scores = np.roll(nulls.shift_scores(neighbours, cause, places, lags, radius), -radius)
     else:
         kept = (
@@ -120,12 +127,7 @@ def _against_null(
         )
         scores = _copy_scores(kind, kept, cause - kept, count, neighbours, places, lags, rng)
     rank = np.count_nonzero(scores >= scores[0] - 1e-10)
-    return (
-        kind,
-        scores,
-        min(1.0, float(rank / (radius + 1 if radius else len(scores) / margin))),
-        neighbours,
-    )
+    return kind, scores, min(1.0, float(rank / (radius + 1 if radius else len(scores)))), neighbours
 
 # %% ../nbs/05_significance.ipynb #7b838ba5
 def link_test(
@@ -147,7 +149,7 @@ def link_test(
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     null, surrogates = (
         choice("null", null, ["auto", *NULLS]),
-        whole("surrogates", surrogates, 39, 1_000_000),
+        whole("surrogates", surrogates, 19, 1_000_000),
     )
     if period is not None and null not in ("auto", "seasonal"):
         raise ValueError(

@@ -7,7 +7,7 @@ __all__ = ['FEWEST_STATES', 'HISTORY', 'WITNESS', 'CLOSURE', 'Contest', 'play', 
 
 # %% ../nbs/09_verdict.ipynb #ce9178ae
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -231,7 +231,7 @@ def diagnose(
         verdict=verdict,
         reasons=tuple(reasons),
         link=link,
-        direction=scan,
+        direction=replace(scan, missing=link.missing),
         history=history,
         witness=witness,
         closure=closure,

@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from .arguments import Floats, Ints, real
-from .memory import fading_lag
+from .kernels import kernel
+from .memory import fading_lag, innovations
 from .timeline import SITE_GAP, Timeline
 
 DAYS_IN_YEAR = 365.25
@@ -73,13 +74,13 @@ def _waves(when: Floats, period: float, count: int) -> Floats:
 def cycle(values: Floats, time: Timeline, period: float) -> Floats:
     """The mean course of one period at each row, about zero.
 
-    That is the mean of each step of a short whole period, and six harmonics of any other.
+    That is the mean of each step of a short whole period, and up to 16 harmonics of any other.
     """
     when, present = steps(time), ~np.isnan(values)
-    if period == round(period) and period <= 24:
+    if period == round(period) and period <= max(24, min(len(values) / 4, 100)):
         fitted = values - less_group_means(values, (when % period).astype(np.int64))
         return np.nan_to_num(fitted - np.nanmean(fitted))
-    waves = _waves(when, period, 6)
+    waves = _waves(when, period, int(np.clip(present.sum() // 40, 2, 16)))
     fitted = waves @ np.linalg.lstsq(waves[present], values[present], rcond=1e-9)[0]
     return np.asarray(fitted - fitted[present].mean())
 
@@ -100,8 +101,8 @@ def _spectrum(values: Floats, time: Timeline) -> tuple[Floats, int] | None:
     return np.abs(np.fft.rfft(level, 1 << (8 * span).bit_length())) ** 2, span
 
 
-def find_period(values: Floats, time: Timeline) -> float | None:
-    """The period of the strongest season, in steps, or None if none stands out."""
+def _spike_period(values: Floats, time: Timeline) -> float | None:
+    """The period of the strongest spike in the spectrum, if one stands out."""
     if (spectrum := _spectrum(values, time)) is None:
         return None
     power, span = spectrum
@@ -132,6 +133,45 @@ def find_period(values: Floats, time: Timeline) -> float | None:
         shift = float(np.clip((left - right) / (2 * (left - 2 * top + right)), -1, 1))
     period = size / (peak + shift)
     return float(round(period) if abs(span / period - span / round(period)) < 0.15 else period)
+
+# %% ../../nbs/engine/rhythms.ipynb #66c8df1f
+def _folded_period(values: Floats, time: Timeline) -> float | None:
+    """The whole period at which the means of the steps differ most surely, if that is beyond doubt."""
+    news = innovations(less_group_means(values, site_numbers(time)), time.ticks, 8)
+    rows = np.flatnonzero(~np.isnan(news))[:20_000]
+    news, when = news[rows], (steps(time) - steps(time).min()).astype(np.int64)[rows]
+    if len(rows) < 24 or not news.std() > 1e-9 * np.nanstd(values) or when.max() > 10 * len(values):
+        return None
+    periods = np.arange(9, min(len(rows) // 2, 400) + 1)
+    ratio = _between_means((news - news.mean()) / news.std(), when, periods) / (periods - 1)
+    spread = 2 / (9 * (periods - 1))  # the cube root of a chi-square is nearly normal
+    sureness = (np.cbrt(ratio) - 1 + spread) / np.sqrt(spread)
+    return float(periods[sureness.argmax()]) if sureness.max() > 4.2 else None
+
+
+@kernel
+def _between_means(values: Floats, when: Ints, periods: Ints) -> Floats:
+    """For each period, the sum of squares between the means of its steps."""
+    squares = np.zeros(len(periods))
+    for i in range(len(periods)):
+        sums, counts = np.zeros(periods[i]), np.zeros(periods[i])
+        for row in range(len(values)):
+            sums[when[row] % periods[i]] += values[row]
+            counts[when[row] % periods[i]] += 1
+        for step in range(periods[i]):
+            squares[i] += sums[step] ** 2 / max(counts[step], 1)
+    return squares
+
+
+def find_period(values: Floats, time: Timeline) -> float | None:
+    """The period of the strongest season, in steps, or None if none stands out."""
+    spike, folded = _spike_period(values, time), _folded_period(values, time)
+    if spike is None or folded is None or spike == folded or spike in calendar_periods(time):
+        return spike or folded
+    with_spike, with_fold = (
+        np.nanvar(values - cycle(values, time, period)) for period in (spike, folded)
+    )
+    return folded if with_fold * (1 + 2 * folded / len(values)) < with_spike else spike
 
 
 def given_period(period: float, time: Timeline) -> float:

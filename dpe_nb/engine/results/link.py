@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 NULLS = {
     "shift": "time-shifted copies of the cause",
+    "circular": "time-shifted copies of the cause, wrapped round at the ends",
     "seasonal": "copies of the cause that keep its season and the autocorrelation of its anomalies",
     "phase": "phase-randomised copies of the cause, which keep its autocorrelation",
     "shuffle": "shuffled copies of the cause, which is valid only if it has no autocorrelation",
@@ -24,12 +25,15 @@ NULLS = {
 # %% ../../../nbs/engine/results/link.ipynb #e614e541
 @frozen
 class LinkTest(Analysis):
-    """The cross-map skill `rho`, averaged over `lags`, against its `distribution` with no link."""
+    """The cross-map skill `rho`, averaged over `lags`, against its `distribution` with no link.
+
+    With the default null, the skill is that of the series after their preparation for the test.
+    """
 
     rho: float
     p_value: float
     distribution: Floats
-    kind: str  # "shift", "seasonal", "phase" or "shuffle"
+    kind: str  # "shift", "circular", "seasonal", "phase" or "shuffle"
     periods: tuple[float, ...]  # the seasons allowed for, in steps
     removed: bool  # whether those were taken out first
     differenced: bool
@@ -63,7 +67,7 @@ class LinkTest(Analysis):
             if len(self.lags) > 1
             else f"lag {self.lags[0]}"
         )
-        repeat = "" if self.kind == "shift" else f" ({seed_note(self.seed)})"
+        repeat = "" if self.kind in ("shift", "circular") else f" ({seed_note(self.seed)})"
         return [
             f"{' → '.join(self.names)}: cross-map skill {self.rho:.3f} at {lags} is {found} (p = {self.p_value:.3g}).",
             f"Null: {self.null}{repeat}.",
