@@ -19,11 +19,15 @@ def for_quarto(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
     if re.match(r"#\| (default_exp|hide)", cell.source):
         return []
     folded = '#| code-fold: true\n#| code-summary: "The library\'s code"'
-    cell.source = re.sub(r"^#\| export\n", "", re.sub(r"^#\| exports$", folded, cell.source, flags=re.M))
+    cell.source = re.sub(
+        r"^#\| export\n", "", re.sub(r"^#\| exports$", folded, cell.source, flags=re.M)
+    )
     for output in cell.outputs:
         if picture := output.get("data", {}).get("image/png"):
             alt = output.metadata["image/png"]["alt"].replace("[", "(").replace("]", ")")
-            output.data = {"text/markdown": f"![{' '.join(alt.split())}](data:image/png;base64,{picture})\\ \n"}
+            output.data = {
+                "text/markdown": f"![{' '.join(alt.split())}](data:image/png;base64,{picture})\\ \n"
+            }
     sliders = re.search(r"^explore\(", cell.source, re.M)
     return [cell, nbformat.v4.new_markdown_cell(SLIDERS)] if sliders else [cell]
 
@@ -44,10 +48,17 @@ def stage(page: Path) -> None:
     notebook = nbformat.read(page, as_version=4)
     first = notebook.cells[0]
     heading = re.match(r"# (.*)\n*(?:> (.*))?", first.source)
-    front = {"title": heading[1].replace(". ", "\\. ", 1), "subtitle": heading[2]}  # "1." starts no list
+    front = {
+        "title": heading[1].replace(". ", "\\. ", 1),
+        "subtitle": heading[2],
+    }  # "1." starts no list
     lines = [f"{key}: {json.dumps(text)}" for key, text in front.items() if text]
     first.source = first.source[heading.end() :]
-    body = [new for cell in joined(notebook.cells) for new in (for_quarto(cell) if cell.cell_type == "code" else [cell])]
+    body = [
+        new
+        for cell in joined(notebook.cells)
+        for new in (for_quarto(cell) if cell.cell_type == "code" else [cell])
+    ]
     notebook.cells = [nbformat.v4.new_raw_cell("\n".join(["---", *lines, "---"])), *body]
     (target := STAGE / page.relative_to(NBS)).parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, target)

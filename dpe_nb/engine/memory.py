@@ -39,11 +39,11 @@ def autocorrelations(values: Floats, ticks: Ints, most: int) -> Floats:
 
 def fading_lag(values: Floats, ticks: Ints, most: int) -> int:
     """The first lag at which the autocorrelation is below 1/e, or `most` if that comes sooner."""
-    centred = values - np.nanmean(values)
-    adjacent = (centred[1:] * centred[:-1])[np.diff(ticks) == 1]
-    if (
-        most <= 1
-        or np.nansum(adjacent) <= np.nanmean(centred**2) * np.isfinite(adjacent).sum() / np.e
+    present = ~np.isnan(values)
+    centred = values[present] - values[present].mean()
+    adjacent = (centred[1:] * centred[:-1])[np.diff(ticks[present]) == 1]
+    if most <= 1 or adjacent.sum() * len(centred) * np.e <= (centred * centred).sum() * len(
+        adjacent
     ):
         return 1  # maps and noise need no transform
     faded = np.flatnonzero(autocorrelations(values, ticks, most) < 1 / np.e)

@@ -78,7 +78,7 @@ def _search(
         )
 
     visits = min(len(library), 16 << min(states.points.shape[1], 20)) + k * k // 8
-    size = max(500_000 // visits, min(len(queries) // 32, 1 << 13), 1)
+    size = max(200_000 // visits, min(len(queries) // 32, 1 << 13), 1)
     spread(
         work,
         pieces(len(queries), math.ceil(size / kernels.LANES) * kernels.LANES),

@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['Job', 'Answer', 'QUIET_SECONDS', 'options', 'spread', 'pieces']
 
-# %% ../../nbs/engine/parallel.ipynb #08eb4a44
+# %% ../../nbs/engine/parallel.ipynb #f0d4ba2e
+import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numba
@@ -24,6 +26,21 @@ Answer = TypeVar("Answer")
 
 QUIET_SECONDS = 2.0
 
+# %% ../../nbs/engine/parallel.ipynb #924b41e8
+def _bound_cores() -> set[int]:
+    """All the cores of this process's threads, if OpenMP may have pinned some of them."""
+    cores: set[int] = set()
+    if sys.platform == "linux" and "OMP_PROC_BIND" in os.environ:
+        for thread in os.listdir("/proc/self/task"):
+            with suppress(ProcessLookupError):  # it has just ended
+                cores |= os.sched_getaffinity(int(thread))
+    return cores
+
+
+def _unpin() -> None:
+    if sys.platform == "linux" and (cores := _bound_cores()):
+        os.sched_setaffinity(0, cores)
+
 # %% ../../nbs/engine/parallel.ipynb #f3bf9e56
 @dataclass(frozen=True)
 class _Options:
@@ -32,7 +49,10 @@ class _Options:
     cluster: Any = None
 
 
-_DEFAULT = _Options(vars(numba.config)["NUMBA_NUM_THREADS"], True)
+_THREADS = vars(numba.config)["NUMBA_NUM_THREADS"]
+_DEFAULT = _Options(
+    _THREADS if "NUMBA_NUM_THREADS" in os.environ else max(_THREADS, len(_bound_cores())), True
+)
 _current = ContextVar("dpe_nb options", default=_DEFAULT)
 
 
@@ -70,7 +90,16 @@ def _watch(answers: Iterable[Answer], total: int, label: str) -> list[Answer]:
                 stack.enter_context(bar)
     return done
 
-# %% ../../nbs/engine/parallel.ipynb #7c94f7dd
+# %% ../../nbs/engine/parallel.ipynb #ccd11fb1
+@cache
+def _pool(workers: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(workers, "dpe_nb", initializer=_unpin)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # threads do not survive a fork
+
+
 def _alone(work: Callable[[Job], Answer], job: Job) -> Answer:
     """Do one job, keeping any work that it spreads in its turn in this thread."""
     token = _current.set(_Options(workers=1, progress=False))
@@ -92,11 +121,14 @@ def spread(
         return [work(jobs[0])]
     if settings.workers == 1:
         return _watch(map(alone, jobs), len(jobs), label)
-    pool = ThreadPoolExecutor(settings.workers)
+    pool, futures = _pool(settings.workers), []
     try:
-        return _watch(pool.map(alone, jobs), len(jobs), label)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        for job in jobs:
+            futures.append(pool.submit(alone, job))
+        return _watch((future.result() for future in futures), len(jobs), label)
+    except BaseException:  # an error or an interrupt leaves no job waiting or running
+        wait([future for future in futures if not future.cancel()])
+        raise
 
 
 def pieces(total: int, size: int) -> list[slice]:

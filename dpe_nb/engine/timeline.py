@@ -35,6 +35,13 @@ class Timeline:
 
     def labels(self, rows: Ints, ahead: int = 0) -> pd.Index:
         """The times `ahead` steps after `rows`, also where the record has no such row."""
+        first, last = rows[0] + ahead, rows[-1] + ahead
+        if (
+            self.ticks[-1] < len(self.ticks)
+            and 0 <= first <= last < len(self.ticks)
+            and last - first + 1 == len(rows)
+        ):
+            return self.index[first : last + 1]  # an unbroken run, which is the usual case
         there = np.clip(rows + ahead, 0, len(self.ticks) - 1)
         recorded = self.ticks[there] == self.ticks[rows] + ahead
         if recorded.all():

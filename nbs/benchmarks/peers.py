@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
-import kedm
 import numpy as np
 import pandas as pd
 import pyEDM
@@ -13,9 +12,23 @@ from clock import seconds, table, timed
 
 import dpe_nb as dn
 
+# On import, kEDM pins this thread to one core. It keeps its own binding; the others get all the cores.
+ALL_CORES = os.sched_getaffinity(0)
+kedm = importlib.import_module("kedm")
+KEDM_CORES = os.sched_getaffinity(0)
+del os.environ["OMP_PROC_BIND"]
+
 Calls = dict[str, Callable[[], object]]
 PEERS = ["kEDM", "FastCCM", "pyEDM"]
 INPUTS = [("clean map", 3), ("noisy flow", 6), ("noisy flow", 12), ("tied counts", 4)]
+
+
+def timed_as(who: str, call: Callable[[], object]) -> tuple[float, object]:
+    os.sched_setaffinity(0, KEDM_CORES if who == "kEDM" else ALL_CORES)
+    try:
+        return timed(call)
+    finally:
+        os.sched_setaffinity(0, ALL_CORES)
 
 
 def pair(kind: str, n: int, seed: int = 0) -> np.ndarray:
@@ -23,7 +36,9 @@ def pair(kind: str, n: int, seed: int = 0) -> np.ndarray:
     if kind == "noisy flow":
         return dn.systems.lorenz(n=n, dt=0.05, noise=1, rng=seed)[["x", "y"]].to_numpy().T.copy()
     run = dn.systems.scenario("B", n, rng=seed)[["x", "y"]].to_numpy().T.copy()
-    return run if kind == "clean map" else np.round(np.random.default_rng(seed).normal(20 * run, 0.3))
+    return (
+        run if kind == "clean map" else np.round(np.random.default_rng(seed).normal(20 * run, 0.3))
+    )
 
 
 def fast_ccm(series: np.ndarray, E: int, **options: object) -> np.ndarray:
@@ -37,7 +52,16 @@ def fast_ccm(series: np.ndarray, E: int, **options: object) -> np.ndarray:
 def py_ccm(x: np.ndarray, y: np.ndarray, E: int, sizes: list[int], samples: int) -> np.ndarray:
     """pyEDM's skills by size: forward, then reverse."""
     frame = pd.DataFrame({"t": range(len(x)), "x": x, "y": y})
-    found = pyEDM.CCM(frame, columns="y", target="x", libSizes=sizes, sample=samples, E=E, seed=1, parallel=samples > 1, mpMethod="fork")
+    found = pyEDM.CCM(
+        frame,
+        columns="y",
+        target="x",
+        libSizes=sizes,
+        sample=samples,
+        E=E,
+        seed=1,
+        parallel=samples > 1,
+    )
     return found[["y:x", "x:y"]].to_numpy().T
 
 
@@ -89,7 +113,7 @@ def choosing(kind: str, _: int, n: int) -> Calls:
 
     def py() -> float:
         found = pyEDM.EmbedDimension(
-            frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), mpMethod="fork", showPlot=False
+            frame, "y", "y", lib=span, pred=span, numProcess=os.cpu_count(), showPlot=False
         )
         return skill.iloc[found.rho.argmax()]
 
@@ -112,7 +136,7 @@ def s_map(kind: str, E: int, n: int) -> Calls:
 
     return {
         "ours": lambda: skill(dn.smap(y, E=E, theta=2, exclusion=0, **halves).predictions),
-        "kEDM": lambda: skill(kedm.smap(y[:n], y[n:-1], E=E, theta=2)),
+        "kEDM": lambda: skill(kedm.smap(y[:n], y[n - 1 : -1], target=y[:n], E=E, theta=2)),
         "pyEDM": lambda: skill(
             pyEDM.SMap(frame, "y", "y", [1, n], [n + 1, 2 * n - 1], E=E, theta=2)[
                 "predictions"
@@ -139,7 +163,9 @@ def rows() -> Iterator[tuple[list[str], float]]:
             if job is choosing and E == 12:
                 continue
             results = {
-                who: timed(call) for who, call in job(kind, E, n).items() if who not in dropped
+                who: timed_as(who, call)
+                for who, call in job(kind, E, n).items()
+                if who not in dropped
             }
             ours, answer = results.pop("ours")
             for who, (_, theirs) in results.items():  # peers break ties in their own ways
@@ -161,4 +187,6 @@ def report() -> str:
         ratios.append(ratio)
     times = table(["Job", "Input", "dpe_nb", *PEERS, "Fastest peer / ours"], lines)
     mean, least = geometric_mean(ratios), min(ratios)
-    return f"{times}\n\nThe geometric mean of the ratios is **{mean:.1f}**; the lowest is {least:.1f}."
+    return (
+        f"{times}\n\nThe geometric mean of the ratios is **{mean:.1f}**; the lowest is {least:.1f}."
+    )
