@@ -50,7 +50,7 @@ def contributions(observed: Floats, estimated: Floats) -> Floats:
     a, b = standardised(observed), standardised(estimated)
     return rho + a * b - rho * (a * a + b * b) / 2
 
-# %% ../nbs/07_bootstrap.ipynb #05ed1c6f
+# %% ../nbs/07_bootstrap.ipynb #05aad826
 def _series_replicates(
     record: Record, mixing: Mixing, block: int, count: int, rng: np.random.Generator
 ) -> Floats:
@@ -67,7 +67,7 @@ def _series_replicates(
 
     return np.array(spread(replicate, rng.spawn(count), "Bootstrap"))
 
-# %% ../nbs/07_bootstrap.ipynb #d273d92d
+# %% ../nbs/07_bootstrap.ipynb #74767289
 def bootstrap_contrast(
     record: Record,
     mixing: Mixing,

@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from . import systems
 from .analysis import analyze
+from .course import copy_course, open_lab
 from .engine.history import listed, quoted
 from .engine.saving import check_target, save_text
 from .engine.series import plain_text
@@ -131,10 +132,23 @@ def _add_analyze(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_course(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(run=_course)
+    command.add_argument(
+        "folder",
+        nargs="?",
+        default="dpe-course",
+        metavar="DIR",
+        help="where to put them; no file is replaced (default: dpe-course)",
+    )
+    command.add_argument("--no-open", action="store_true", help="do not start JupyterLab")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="dpe-nb", description="Find causes in time series.")
     commands = parser.add_subparsers(dest="command", required=True)
     _add_analyze(commands.add_parser("analyze", help="test a link, and look for a hidden driver"))
+    _add_course(commands.add_parser("course", help="copy the lessons, and open them in JupyterLab"))
     return parser
 
 # %% ../nbs/engine/cli.ipynb #1c149314
@@ -189,6 +203,15 @@ def _analyze(given: argparse.Namespace) -> None:
     findings = [] if made.audit is None else made.audit.sentences()[2:]
     for line in (*findings, *made.history.steps, *(f"Wrote {path}." for path in saved)):
         print(plain_text(line), file=sys.stderr)
+
+
+def _course(given: argparse.Namespace) -> None:
+    written, kept = copy_course(given.folder)
+    print(plain_text(f"Copied {len(written)} notebooks to {given.folder}."), flush=True)
+    if kept:
+        print(f"Kept the {len(kept)} that were there. Delete one to get a fresh copy.", flush=True)
+    if not given.no_open:
+        open_lab(min(written + kept))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -18,7 +18,7 @@ from .engine.results.embedding import DelayChoice, FalseNeighbours
 from .engine.series import Data, Record, read
 from .engine.states import Embedding, delay_states, unbroken, usable, varying
 
-# %% ../nbs/02_embedding.ipynb #59673ad1
+# %% ../nbs/02_embedding.ipynb #08287e54
 def embed(
     x: Data, *, E: int, tau: int = 1, data: pd.DataFrame | None = None, by: Hashable = None
 ) -> Floats:
@@ -42,7 +42,7 @@ def _mutual_information(record: Record, most: int) -> Floats:
         bits[lag] = joint[seen] @ np.log2(joint[seen] / chance[seen])
     return bits
 
-# %% ../nbs/02_embedding.ipynb #0f4458c5
+# %% ../nbs/02_embedding.ipynb #71d29111
 def choose_delay(
     x: Data,
     *,

@@ -24,7 +24,7 @@ from .engine.results.forecast import Forecast, SMapForecast
 from .engine.series import Data, Record, Rows, read
 from .engine.states import Embedding, basis, delay_states, unbroken, usable
 
-# %% ../nbs/03_forecasting.ipynb #4479c16f
+# %% ../nbs/03_forecasting.ipynb #82f53dca
 def _affordable(
     record: Record, column: int, widest: Embedding, horizon: int
 ) -> tuple[Embedding, Ints]:
@@ -83,7 +83,7 @@ def choose_embedding(
         **basis(record, best, len(rows), ties[best.E - 1]), horizon=horizon, skill=skills
     )
 
-# %% ../nbs/03_forecasting.ipynb #c51e9877
+# %% ../nbs/03_forecasting.ipynb #48bdb493
 def settle(
     record: Record,
     columns: tuple[int, ...],

@@ -27,7 +27,7 @@ from .forecasting import settle
 from .significance import link_settings
 from .verdict import diagnose
 
-# %% ../nbs/13_networks.ipynb #57d115ef
+# %% ../nbs/13_networks.ipynb #0a01ab18
 def cross_map_matrix(
     frame: Any,
     *,
@@ -65,7 +65,7 @@ def cross_map_matrix(
     )
     return _labelled(np.column_stack(columns), labels, embeddings, skipped)
 
-# %% ../nbs/13_networks.ipynb #f1226d3c
+# %% ../nbs/13_networks.ipynb #1724a91f
 def _labelled(
     rho: Floats, labels: list[Hashable], embeddings: Any, skipped: dict[Hashable, str]
 ) -> pd.DataFrame:
@@ -89,7 +89,7 @@ def q_values(p: Floats) -> Floats:
     q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
     return q
 
-# %% ../nbs/13_networks.ipynb #be12da9b
+# %% ../nbs/13_networks.ipynb #3bd2655e
 def _effect_scores(
     record: Record, causes: Record, effect: int, radius: int, E: int | None, tau: int
 ) -> tuple[Floats, Any, Embedding]:
@@ -137,7 +137,7 @@ def _test_pairs(
     pairs = pd.DataFrame({"cause": cause, "effect": effect, "rho": scores[:, radius], "p_value": p})
     return pairs[cause != effect].reset_index(drop=True), embeddings
 
-# %% ../nbs/13_networks.ipynb #21e9397c
+# %% ../nbs/13_networks.ipynb #e178778e
 def _judge(
     record: Record, strength: Floats, cause: int, effect: int, embedding: Embedding
 ) -> tuple[str, int, float]:
@@ -192,7 +192,7 @@ def _tidy(links: pd.DataFrame, labels: list[Hashable], fdr: float) -> pd.DataFra
         )
     return table.sort_values(["q_value", "rho"], ascending=[True, False], ignore_index=True)
 
-# %% ../nbs/13_networks.ipynb #ee922124
+# %% ../nbs/13_networks.ipynb #c53440de
 def network(
     frame: Any,
     *,

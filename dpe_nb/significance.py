@@ -32,7 +32,7 @@ from .engine.series import Data, Record, read_pair
 from .engine.states import Embedding, basis, delay_states, usable
 from .forecasting import settle
 
-# %% ../nbs/05_significance.ipynb #4ba4bc1d
+# %% ../nbs/05_significance.ipynb #d2423510
 def link_settings(
     record: Record, effect: int, E: int | None, tau: int, exclusion: int | None
 ) -> tuple[Embedding, range]:
@@ -60,7 +60,7 @@ def _season(record: Record, period: float | None) -> float:
         raise ValueError("No season was found in the data or its dates. Give period=, in steps.")
     return next(value for value in found if value)
 
-# %% ../nbs/05_significance.ipynb #68412d23
+# %% ../nbs/05_significance.ipynb #95d00880
 def _copy_scores(
     kind: str,
     kept: Floats,
@@ -89,7 +89,7 @@ def _copy_scores(
         [nulls.copy_scores(neighbours, (kept + rest)[:, None], places, lags), *copies]
     )
 
-# %% ../nbs/05_significance.ipynb #37eb854d
+# %% ../nbs/05_significance.ipynb #05374b41
 def _against_null(
     record: Record,
     kind: str,

@@ -124,7 +124,7 @@ def scenario(
         coupling[places[choice("coupling", key, places)]] = real(key, value)
     return community([3.60, 3.72, 3.68], coupling, n=n, noise=noise, rng=rng)
 
-# %% ../nbs/01_systems.ipynb #0de0ead2
+# %% ../nbs/01_systems.ipynb #1c5c9448
 def linear_chain(
     *,
     n: int = 1500,
