@@ -61,9 +61,9 @@ def jagged_counts(tank: Any) -> object:
     ),
 )
 def food_first(parts: Any) -> object:
-    """The link passes in the whole record and in its second half, but not in its first. That is
-    better support than either grazer has. But we picked this link after seeing the curves, so it is
-    a lead to follow with new data, and not yet a finding."""
+    """It comes close in the whole record, and passes in none of the three. The slider will show you
+    settings at which it does. But we picked this link after seeing the curves, so it is a lead to
+    follow with new data, and not yet a finding."""
     tests = [dn.link_test("pico", "rotifers", data=part, E=3, rng=0) for part in parts.values()]
     return [test.p_value for test in tests]
 
@@ -103,7 +103,7 @@ def unfair_null(later: Any, earlier: Any) -> object:
     ),
 )
 def slower_sampling(stretch: Any) -> object:
-    """Yes: p = 0.002, from only 202 daily means. From one day to the next, the deep layer changes by
+    """Yes: p is about 0.01, from only 202 daily means. From one day to the next, the deep layer changes by
     more than its rounding. Sample at the pace of the process, which is not always as fast as you
     can."""
     daily = stretch.resample("D").mean()
@@ -222,9 +222,8 @@ def tiny_number(counts: Any) -> object:
     ),
 )
 def other_grids(raw: Any, pair: Any, grids: Any, link_p: Any) -> object:
-    """The two coarse grids pass, but you may not report only those. Each try is another chance of a
+    """Some grids pass and some do not, and you may not report only the best. Each try is another chance of a
     false alarm. Choose the step from the sampling, before you see any result, and report all that
-    you try. A link that shows only on coarse grids may be real and slow, but that is a new question,
-    to be put to new data."""
+    you try."""
     tables = [prepare(raw, pair, step=step, transform="fourth_root") for step in grids]
     return [link_p(table) for table in tables]
