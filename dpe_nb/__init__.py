@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['analyze', 'audit', 'ccm', 'choose_delay', 'choose_embedding', 'cross_map', 'cross_map_matrix', 'datasets', 'diagnose',
-           'dpe', 'dpe_contrast', 'embed', 'false_neighbours', 'lag_scan', 'link_test', 'network', 'noise_scan',
-           'options', 'power', 'prepare', 'read_table', 'report', 'simplex', 'smap', 'systems']
+           'dpe', 'dpe_contrast', 'embed', 'false_neighbours', 'lag_scan', 'link_test', 'mystery', 'network',
+           'noise_scan', 'options', 'power', 'prepare', 'read_table', 'report', 'simplex', 'smap', 'systems']
 
 # %% ../nbs/engine/api.ipynb #77f28a7c
 from importlib import import_module
@@ -20,6 +20,7 @@ from .crossmap import ccm, cross_map, lag_scan
 from .embedding import choose_delay, embed, false_neighbours
 from .engine.parallel import options
 from .forecasting import choose_embedding, simplex, smap
+from .mysteries import mystery
 from .networks import cross_map_matrix, network
 from .noise import noise_scan
 from .planning import power
@@ -48,6 +49,7 @@ _all_ = [
     "false_neighbours",
     "lag_scan",
     "link_test",
+    "mystery",
     "network",
     "noise_scan",
     "options",
@@ -62,7 +64,7 @@ _all_ = [
 
 # %% ../nbs/engine/api.ipynb #b40fd444
 def __getattr__(name: str) -> Any:
-    homes = {"explore": "widgets", "show": "widgets", "workbench": "bench"}
+    homes = {"explore": "widgets", "animate": "widgets", "show": "widgets", "workbench": "bench"}
     if name in homes:
         return getattr(import_module(f"dpe_nb.{homes[name]}"), name)
     raise AttributeError(f"module 'dpe_nb' has no attribute {name!r}")

@@ -11,7 +11,7 @@ import nbformat
 
 NBS = Path(__file__).parent
 STAGE = NBS.parent / "_proc"
-SLIDERS = "*In JupyterLab, this figure has sliders. Here it is at their starting values.*"
+SLIDERS = "*In JupyterLab, this figure moves. Here it is as it starts.*"
 
 
 def for_quarto(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
@@ -28,7 +28,7 @@ def for_quarto(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
             output.data = {
                 "text/markdown": f"![{' '.join(alt.split())}](data:image/png;base64,{picture})\\ \n"
             }
-    sliders = re.search(r"^explore\(", cell.source, re.M)
+    sliders = re.search(r"^(explore|animate)\(", cell.source, re.M)
     return [cell, nbformat.v4.new_markdown_cell(SLIDERS)] if sliders else [cell]
 
 

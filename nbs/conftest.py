@@ -6,10 +6,14 @@ notebook is one case, run from top to bottom in a kernel of its own.
 
 import linecache
 import os
+import shutil
+import subprocess
+import sys
 from types import ModuleType
 
 import nbformat
 import pytest
+import uv
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
@@ -42,6 +46,37 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", report.longrepr[2]
     return report
+
+
+@pytest.fixture(scope="session", params=["wheel", "git"])
+def installed(request, tmp_path_factory):
+    """A folder, named for the route, with the project alone installed in it. It needs no network."""
+    folder = tmp_path_factory.mktemp("installed")
+    junk = shutil.ignore_patterns(
+        ".*", "_docs", "_proc", "__pycache__", "build", "dist", "*.egg-info"
+    )
+    source = shutil.copytree(request.config.rootpath, folder / "source", ignore=junk)
+    offline = ["--offline", "--no-build-isolation", "--python", sys.executable, "--quiet"]
+
+    def run(*words):
+        subprocess.run(words, check=True, cwd=source)
+
+    if request.param == "wheel":
+        run(uv.find_uv_bin(), "build", *offline)  # by way of a source archive
+        package = next(source.glob("dist/*.whl"))
+    elif shutil.which("git"):
+        nobody = ["user.name=test", "user.email=test@example.invalid", "commit.gpgsign=false"]
+        for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
+            run("git", *(word for setting in nobody for word in ("-c", setting)), *words)
+        package = f"git+{source.as_uri()}"
+    else:
+        pytest.skip("git is not installed")
+    site = folder / request.param
+    run(
+        uv.find_uv_bin(), "pip", "install", *offline, "--no-deps", "--no-cache", "-t", site, package
+    )
+    shutil.rmtree(source, ignore_errors=True)
+    return site
 
 
 def is_still(output):
