@@ -123,9 +123,8 @@ def henon_cause(rng: Generator, n: int) -> Pair:
 
 def delayed_ricker_cause(rng: Generator, n: int) -> Pair:
     rate, delayed = rng.uniform(2.9, 3.1), rng.uniform(0.1, 0.5)
-    return _driven_by(
-        _own_past(rng, n, lambda now, before: now * np.exp(rate * (1 - now) - delayed * before))
-    )
+    x = _own_past(rng, n, lambda now, before: now * np.exp(rate * (1 - now) - delayed * before))
+    return _driven_by(x) if _aperiodic(x[None]) else delayed_ricker_cause(rng, n)
 
 
 def late_response(rng: Generator, n: int) -> Pair:
@@ -136,7 +135,8 @@ def late_response(rng: Generator, n: int) -> Pair:
 
 def cubic_cause(rng: Generator, n: int) -> Pair:
     rate = rng.uniform(2.7, 2.95)
-    return _driven_by(_own_past(rng, n, lambda now, _: rate * now * (1 - now**2)))
+    x = _own_past(rng, n, lambda now, _: rate * now * (1 - now**2))
+    return _driven_by(x) if _aperiodic(x[None]) else cubic_cause(rng, n)
 
 
 def tent_cause(rng: Generator, n: int) -> Pair:

@@ -155,9 +155,12 @@ def _between_means(values: Floats, when: Ints, periods: Ints) -> Floats:
     squares = np.zeros(len(periods))
     for i in range(len(periods)):
         sums, counts = np.zeros(periods[i]), np.zeros(periods[i])
+        start = 0  # of the present cycle; a division for every row would be slow
         for row in range(len(values)):
-            sums[when[row] % periods[i]] += values[row]
-            counts[when[row] % periods[i]] += 1
+            if not 0 <= when[row] - start < periods[i]:
+                start = when[row] - when[row] % periods[i]
+            sums[np.uint64(when[row] - start)] += values[row]
+            counts[np.uint64(when[row] - start)] += 1
         for step in range(periods[i]):
             squares[i] += sums[step] ** 2 / max(counts[step], 1)
     return squares
