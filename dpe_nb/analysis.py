@@ -14,7 +14,6 @@ from .bootstrap import dpe
 from .crossmap import ccm
 from .engine.arguments import generator, within_limit
 from .engine.columns import named, site_column
-from .engine.history import history
 from .engine.states import Embedding
 from .networks import network
 from .preparation import prepare
@@ -56,9 +55,7 @@ def analyze(
     by = site_column(table, data.index.names[0] if by is None and data.index.nlevels == 2 else by)
     if cause is None:
         progress(0, "Testing every pair")
-        past, dimension = history(table), "E chosen from the data" if E is None else f"E = {E}"
-        past.steps.append(f"States were built with {dimension} and tau = {tau}.")
-        return report(network(table, by=by, E=E, tau=tau, rng=seed), data=past.attach(table), by=by)
+        return report(network(table, by=by, E=E, tau=tau, rng=seed), data=table, by=by)
     x, y = named(table, cause), named(table, effect)
     progress(0, "Testing the link, and looking for a driver")
     diagnosis = diagnose(x, y, data=table, by=by, E=E, tau=tau, rng=seed)

@@ -115,7 +115,8 @@ def _test_pairs(
 ) -> tuple[pd.DataFrame, tuple[Embedding, ...]]:
     """The skill and p-value of every pair, by column number; and each effect's embedding."""
     count = len(record.values)
-    length = np.median([np.count_nonzero(~np.isnan(values)) for values in record.values])
+    beside = [{column: [-2], (column + 1) % count: [-2]} for column in range(count)]
+    length = 2 + np.median([len(unbroken(record, pair)) for pair in beside])  # of a typical pair
     radius = int(np.clip(length // 6, nulls.SHORTEST_SHIFT, 150))
     causes = replace(record, values=tuple(nulls.news(record, column) for column in range(count)))
     answers = spread(
@@ -129,7 +130,7 @@ def _test_pairs(
     tested, p = ~np.isnan(scores[:, 0]), np.full(len(scores), np.nan)
     if not tested.any():
         raise ValueError(
-            f"Too little data: a network needs about 60 rows in step, and there are {length:.0f}."
+            f"Too little data: a network needs about 60 unbroken rows, and a typical pair has {length:.0f}."
         )
     p[tested] = np.where(
         np.concatenate(forwards)[tested], pooled_p(scores[tested], min(20, radius // 3)), 1
@@ -237,5 +238,12 @@ def network(
     kept = links[links.kind == "direct"]
     diagnoses = {pair: by_pair[pair] for pair in zip(kept.cause, kept.effect, strict=True)}
     return Network(
-        series=tuple(labels), links=links, diagnoses=diagnoses, skipped=skipped, fdr=fdr, seed=seed
+        series=tuple(labels),
+        links=links,
+        diagnoses=diagnoses,
+        skipped=skipped,
+        E=E,
+        tau=tau,
+        fdr=fdr,
+        seed=seed,
     )

@@ -14,7 +14,7 @@ import pandas as pd
 
 from .bootstrap import bootstrap_contrast
 from .contrast import Mixing
-from .crossmap import X, Y, scan_record
+from .crossmap import X, Y, lags_with_room, scan_record
 from .engine.arguments import Seed, generator
 from .engine.blocks import block_length, interval, studentised_replicates
 from .engine.memory import default_exclusion
@@ -213,7 +213,7 @@ def diagnose(
         max(min(2 - link.lags[0], link.n // 8), 1),
     )
     steadied = steady(record, period).record  # the series that the link was tested on
-    scan = scan_record(steadied, embedding, list(range(-reach, reach + 1)))
+    scan = scan_record(steadied, embedding, lags_with_room(steadied, embedding, reach))
     evidence, gains = f"(p = {link.p_value:.3g}, against {link.null})", list[Gain]()
     if link.p_value > 0.05:
         verdict, reasons = (

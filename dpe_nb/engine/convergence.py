@@ -24,7 +24,11 @@ def library_sizes(sizes: Iterable[int] | None, n: int, k: int) -> list[int]:
     """The sizes asked for, sorted; or ten, evenly spaced on a log scale."""
     if sizes is None:
         return sorted({round(size) for size in np.geomspace(min(2 * (k + 1), n), n, 10)})
-    wanted = sorted({whole("a library size", size) for size in several("sizes", sizes, 1000)})
+    given = [
+        int(size) if isinstance(size, float) and size.is_integer() else size  # as np.round gives
+        for size in several("sizes", sizes, 1000)
+    ]
+    wanted = sorted({whole("a library size", size) for size in given})
     for size in wanted:
         if not k < size <= n:
             raise ValueError(

@@ -114,6 +114,8 @@ def _sentence(result: Result) -> str:
         for name in ("E", "tau", "exclusion", "theta", "n", "seed")
         if values.get(name) is not None
     ]
+    if "E" in values and values["E"] is None:
+        settings.insert(0, "E chosen for each effect from the data")
     return f"{words} ({'; '.join(settings)})." if settings else f"{words}."
 
 

@@ -143,10 +143,24 @@ def _folded_period(values: Floats, time: Timeline) -> float | None:
     if len(rows) < 24 or not news.std() > 1e-9 * np.nanstd(values) or when.max() > 10 * len(values):
         return None
     periods = np.arange(9, min(len(rows) // 2, 400) + 1)
-    ratio = _between_means((news - news.mean()) / news.std(), when, periods) / (periods - 1)
+    news = (news - news.mean()) / news.std()
+    ratio = _between_means(news, when, periods) / (periods - 1)
     spread = 2 / (9 * (periods - 1))  # the cube root of a chi-square is nearly normal
     sureness = (np.cbrt(ratio) - 1 + spread) / np.sqrt(spread)
-    return float(periods[sureness.argmax()]) if sureness.max() > 4.2 else None
+    best = int(periods[sureness.argmax()])
+    return float(best) if sureness.max() > 4.2 and _recurs(news, when, best) else None
+
+
+def _recurs(values: Floats, when: Ints, period: int) -> bool:
+    """Whether three cycles in four correlate with the mean of the others."""
+    cycles, step = np.divmod(when - when.min(), period)
+    others = (np.bincount(step, values)[step] - values) / np.maximum(np.bincount(step)[step] - 1, 1)
+    sizes = np.bincount(cycles)
+    shared, own, theirs = (
+        np.bincount(cycles, product)[sizes > sizes.max() / 2]
+        for product in (values * others, values**2, others**2)
+    )
+    return bool(np.mean(shared > 0.2 * np.sqrt(own * theirs)) >= 0.75)
 
 
 @kernel

@@ -30,6 +30,8 @@ class Network(Result):
     links: pd.DataFrame
     diagnoses: dict[tuple[Hashable, Hashable], Diagnosis]
     skipped: dict[Hashable, str]  # each unusable column, and why
+    E: int | None  # None if each effect chose its own
+    tau: int
     fdr: float
     seed: int | None
 
@@ -80,7 +82,8 @@ class Network(Result):
         return [
             *lines,
             *(f"Left out: {why}" for why in self.skipped.values()),
-            f"Null: time shifts, pooled over all pairs, with any season or drift taken out; {seed_note(self.seed)}.",
+            "Null: time shifts, pooled over all pairs, with any season or drift taken out.",
+            f"E = {self.E or 'chosen for each effect'}, tau = {self.tau}; {seed_note(self.seed)}.",
         ]
 
     def to_frame(self) -> pd.DataFrame:
