@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Pair', 'Family', 'Measure', 'ricker', 'DRIVEN', 'UNDRIVEN', 'UNSEEN', 'INDEPENDENT', 'benchmark', 'populations',
            'food_web', 'henon_cause', 'delayed_ricker_cause', 'late_response', 'cubic_cause', 'tent_cause', 'red',
-           'linear_pair', 'lorenz_follower', 'flows', 'measured', 'noisy', 'seasonal', 'trending', 'apart']
+           'linear_pair', 'lorenz_follower', 'flows', 'measured', 'noisy', 'seasonal', 'trending', 'patchy', 'apart']
 
 # %% ../nbs/engine/families.ipynb #704bbb18
 from collections.abc import Callable
@@ -231,6 +231,10 @@ def trending(rng: Generator, v: Floats) -> Floats:
     )
 
 
+def patchy(rng: Generator, v: Floats) -> Floats:
+    return np.where(rng.random(len(v)) < 0.15, np.nan, v)
+
+
 def apart(series: Callable[[Generator, int], Floats], measure: Measure | None = None) -> Family:
     """Two independent series of one kind."""
     return measured(lambda rng, n: (series(rng, n), series(rng, n)), measure, measure)
@@ -314,4 +318,8 @@ INDEPENDENT: dict[str, Family] = {
     "boom and bust": apart(lambda rng, n: systems.scenario("A", n, rng=rng).x.to_numpy()),
     "chaotic maps": apart(lambda rng, n: populations(rng, n)[0]),
     "Lorenz flows": apart(lambda rng, n: systems.lorenz(n=n, dt=0.05, rng=rng).x.to_numpy()),
+}
+INDEPENDENT |= {
+    f"{name}, 15% missing": measured(INDEPENDENT[name], patchy, patchy)
+    for name in ("a season that grows", "boom and bust")
 }

@@ -101,12 +101,9 @@ def _effect_scores(
     for group, rows, neighbours in shared_searches(
         both, groups, len(scores), embedding, past, radius
     ):
-        present = np.flatnonzero(~np.isnan(causes.values[groups[group][0]]))
-        places = np.searchsorted(present, rows)
         for cause in set(groups[group]) - {effect}:
-            scores[cause] = nulls.shift_scores(
-                neighbours, causes.values[cause][present], places, past, radius
-            )
+            line, places = nulls.sliding(causes, cause, rows)
+            scores[cause] = nulls.shift_scores(neighbours, line, places, past, radius)
     return scores, scores[:, radius] > scores[:, radius + min(len(past) + 1, radius)], embedding
 
 

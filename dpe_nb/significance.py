@@ -112,14 +112,15 @@ def _against_null(
     neighbours = nearest(
         delay_states(record, Y, rows, embedding), embedding.E + 1, embedding.exclusion
     )
-    present = np.flatnonzero(~np.isnan(record.values[X]))
-    cause, places = record.values[X][present], np.searchsorted(present, rows)
-    if kind == "circular":
-        radius = min((len(cause) - 1) // 2, nulls.LONGEST_SHIFT)
-        cause, places = np.tile(cause, 3), places + len(cause)
     if kind in ("shift", "circular"):
+        cause, places = nulls.sliding(record, X, rows)
+        if kind == "circular":
+            radius = min((len(cause) - 1) // 2, nulls.LONGEST_SHIFT)
+            cause, places = np.tile(cause, 3), places + len(cause)
         scores = np.roll(nulls.shift_scores(neighbours, cause, places, lags, radius), -radius)
     else:
+        present = np.flatnonzero(~np.isnan(record.values[X]))
+        cause, places = record.values[X][present], np.searchsorted(present, rows)
         kept = (
             cycle(record.values[X], record.time, period)[present]
             if period
