@@ -47,7 +47,14 @@ HISTORY = Contest(
     "cause's history",
     "Forecasting {x} from its longer history, against the pair's present",
     target="x+",
-    simple=("x0 | x1 y0", "x0 y0 | x1 y+", "y0 s+ | x0"),
+    simple=(
+        "x0 | x1 y0",
+        "x0 y0 | x1 y+",
+        "y0 s+ | x0",
+        "x0 | x1 x2 x3 y0 y1 y2 y3",  # late crowding, or late feedback
+        "x1 | x0",  # young that take two steps to mature
+        "x2 | x0",  # or three
+    ),
     rich=("x0 x1 |", "x0 x1 x2 |", "x0 x1 x2 x3 |", "x0 x1 | y0 y1"),
     floor=0.01,
     bar=1.2,
