@@ -13,6 +13,7 @@ import io
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -156,17 +157,17 @@ def workbook_sheet(content: bytes, sheet: str | int | None, notes: list[str]) ->
             unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
             within_limit(unpacked, MAX_UNPACKED, "The workbook's unpacked size in bytes", SMALLER)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = book.sheet_names
+        names, load = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=False)
         menu = listed((f"{place} {quoted(name)}" for place, name in enumerate(names)), 12)
         if sheet is None:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            tables = (name for name in shown if _holds_table(book.get_sheet_by_name(name)))
+            tables = (name for name in shown if _holds_table(load(name)))
             sheet = next(tables, 0)
         places = {str(place): name for place, name in enumerate(names)}
         name = str(sheet) if str(sheet) in names else places.get(str(sheet))
         if name is None:
             raise ValueError(f"There is no sheet {quoted(sheet)}. The sheets are {menu}.")
-        page = book.get_sheet_by_name(name)
+        page = load(name)
         _check_size(page.total_height + 1, page.total_width + 1)
         rows = page.to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile) as error:

@@ -10,6 +10,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from .series import plain_text
@@ -19,8 +20,13 @@ CHANGED = "The table was then changed by other code, whose steps are not recorde
 
 # %% ../../nbs/engine/history.ipynb #f9e31174
 def fingerprint(values: pd.DataFrame | pd.Series) -> str:
-    """A SHA-256 of the values and their times."""
-    return hashlib.sha256(pd.util.hash_pandas_object(values).to_numpy().tobytes()).hexdigest()
+    """A SHA-256 of the values and their times. Numbers count to 9 digits, since processors
+    disagree on the last digits of a logarithm or a root."""
+    table = pd.DataFrame(values).copy()
+    for place in np.flatnonzero(table.dtypes == np.float64).tolist():
+        fraction, power = np.frexp(table.iloc[:, place].to_numpy())
+        table.isetitem(place, np.ldexp(np.rint(fraction * 2**30), power - 30))
+    return hashlib.sha256(pd.util.hash_pandas_object(table).to_numpy().tobytes()).hexdigest()
 
 
 @dataclass

@@ -83,7 +83,7 @@ class Network(Result):
             *lines,
             *(f"Left out: {why}" for why in self.skipped.values()),
             "Null: time shifts, pooled over all pairs, with any season or drift taken out.",
-            f"E = {self.E or 'chosen for each effect'}, tau = {self.tau}; {seed_note(self.seed)}.",
+            f"{f'E = {self.E}' if self.E else 'E was chosen for each effect'}, tau = {self.tau}; {seed_note(self.seed)}.",
         ]
 
     def to_frame(self) -> pd.DataFrame:
