@@ -16,18 +16,20 @@ from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 # %% ../nbs/engine/widgets.ipynb #5b15594d
 def _picture() -> str:
     """Close the current figure and return it as a PNG in base64. A stored one is made small, a live one fast."""
-    figure: Any = plt.gcf()
-    raw, png = io.BytesIO(), io.BytesIO()
-    size = figure.canvas.get_width_height(physical=True)
-    figure.savefig(raw, format="rgba", dpi=figure.dpi, facecolor="white")
+    figure, png = plt.gcf(), io.BytesIO()
     plt.close(figure)
-    image = Image.frombytes("RGBA", size, raw.getvalue()).convert("RGB")
+    figure.set_facecolor("white")
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.draw()  # savefig would go through the drawing twice
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     if os.environ.get("DPE_NB_RUN") == "store":
         image.quantize(kmeans=2, dither=Image.Dither.NONE).save(png, "png", optimize=True)
     else:
