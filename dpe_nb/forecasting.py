@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from .engine.arguments import MAX_E, Ints, real, whole
-from .engine.estimates import estimate, skill, weights
+from .engine.estimates import estimate, skill
 from .engine.forecasts import Task, forecast_task, read_target, scored
-from .engine.local_maps import fit_maps, map_weights
+from .engine.local_maps import fit_maps
 from .engine.memory import default_exclusion, fading_lag
 from .engine.neighbours import nearest
 from .engine.parallel import spread
@@ -23,6 +23,7 @@ from .engine.results.embedding import EmbeddingChoice
 from .engine.results.forecast import Forecast, SMapForecast
 from .engine.series import Data, Record, Rows, read
 from .engine.states import Embedding, basis, delay_states, unbroken, usable
+from .engine.weighting import map_weights, simplex_weights
 
 # %% ../nbs/03_forecasting.ipynb #82f53dca
 def _affordable(
@@ -141,7 +142,7 @@ def simplex(
     k = task.embedding.E + 1 if k is None else whole("k", k)
     neighbours = nearest(task.states, k, task.embedding.exclusion, task.library, task.queries)
     predicted = estimate(neighbours, task.target)
-    return Forecast(**scored(task, predicted, neighbours, weights(neighbours).T))
+    return Forecast(**scored(task, predicted, neighbours, simplex_weights(neighbours.distances).T))
 
 # %% ../nbs/03_forecasting.ipynb #e94af4eb
 def smap(
@@ -165,7 +166,7 @@ def smap(
     exclusion, near, weight = task.embedding.exclusion, None, None
     if k is not None:
         near = nearest(task.states, whole("k", k), exclusion, task.library, task.queries)
-        weight = map_weights(near.distances.T, theta)
+        weight = map_weights(near.distances.T.copy(), theta)
     predicted, fitted = fit_maps(
         task.states, task.target, task.library, task.queries, theta, exclusion, near
     )

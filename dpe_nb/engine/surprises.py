@@ -13,12 +13,13 @@ import numpy as np
 
 from .arguments import Floats, Ints
 from .kernels import kernel
-from .local_maps import fit_sums, map_weights
+from .local_maps import fit_sums
 from .neighbours import nearest
 from .parallel import pieces, spread
 from .rhythms import less_group_means, site_numbers
 from .series import Record, standardised
 from .states import States, unbroken
+from .weighting import map_weights
 
 NEIGHBOURS = 36
 MOST_STATES = 10_000  # a longer record is sampled: this many settle a contest
@@ -70,7 +71,7 @@ def surprises(
             neighbours.distances[:, part].T.copy(),
         )
         return fit_sums(
-            _local_sums(terms, curved, part.start, found, distances, map_weights(distances, 2))
+            _local_sums(terms, curved, part.start, found, distances, map_weights(distances, 2.0))
         )[0][:, 0]
 
     errors: Floats = target - np.concatenate(
