@@ -46,6 +46,9 @@ def _arranged(states: States, numbers: Ints) -> Ints:
     """The state numbers in the tree's order. The branches of a large tree are shared out."""
     order = numbers.astype(np.int64)
     branch = max(1 << 13, 1 << max(0, len(order).bit_length() - 3))
+    if len(order) <= branch:
+        kernels.arrange(states.points, order, kernels.LEAF)
+        return order
     kernels.arrange(states.points, order, branch)
     spread(
         lambda part: kernels.arrange(states.points, order[part], kernels.LEAF),
@@ -98,9 +101,10 @@ def nearest(
     )
     require_neighbours(states.ticks[library], states.ticks[queries], k, exclusion)
     order = _arranged(states, library)
-    asked = order if np.array_equal(queries, library) else _arranged(states, queries)
+    same = queries is library or np.array_equal(queries, library)
+    asked = order if same else _arranged(states, queries)
     slot = np.empty(len(states), np.int64)
-    slot[queries] = np.arange(len(queries))
+    slot[queries] = everyone[: len(queries)]
     found, distances = _search(states, k + 1, exclusion, order, asked, slot[asked])
     tied = np.count_nonzero(distances[k] <= distances[k - 1] * (1 + 1e-9))
     return Neighbours(found[:k], distances[:k], tied / len(queries))

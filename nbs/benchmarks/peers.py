@@ -2,7 +2,7 @@
 
 import importlib.util
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from statistics import geometric_mean
 
 import numpy as np
@@ -19,6 +19,7 @@ KEDM_CORES = os.sched_getaffinity(0)
 del os.environ["OMP_PROC_BIND"]
 
 Calls = dict[str, Callable[[], object]]
+Case = tuple[str, str, int, int]  # the job, the input, E and n
 PEERS = ["kEDM", "FastCCM", "pyEDM"]
 INPUTS = [("clean map", 3), ("noisy flow", 6), ("noisy flow", 12), ("tied counts", 4)]
 
@@ -33,6 +34,8 @@ def timed_as(who: str, call: Callable[[], object]) -> tuple[float, object]:
 
 def pair(kind: str, n: int, seed: int = 0) -> np.ndarray:
     """A cause and an effect, one in each row."""
+    if kind == "white noise":
+        return np.random.default_rng(seed).normal(size=(2, n))
     if kind == "noisy flow":
         return dn.systems.lorenz(n=n, dt=0.05, noise=1, rng=seed)[["x", "y"]].to_numpy().T.copy()
     run = dn.systems.scenario("B", n, rng=seed)[["x", "y"]].to_numpy().T.copy()
@@ -67,7 +70,7 @@ def py_ccm(x: np.ndarray, y: np.ndarray, E: int, sizes: list[int], samples: int)
 
 def curve(kind: str, E: int, n: int) -> Calls:
     x, y = both = pair(kind, n)
-    sizes = np.linspace(n // 30, n - 20, 10).astype(int).tolist()
+    sizes = np.linspace(max(n // 30, E + 2), n - 20, 10).astype(int).tolist()
 
     def fast() -> np.ndarray:
         runs = [[fast_ccm(both, E, library_size=s, seed=i) for i in range(100)] for s in sizes]
@@ -145,48 +148,64 @@ def s_map(kind: str, E: int, n: int) -> Calls:
     }
 
 
-JOBS = [
-    ("convergence curve", curve, [1500, 500]),
-    ("cross map both ways", both_ways, [1500, 10_000]),
-    ("long cross map both ways", both_ways, [100_000, 30_000]),
-    ("all pairs of 200 series", all_pairs, [1000, 300]),
-    ("choosing E from 1 to 10", choosing, [5000, 1500]),
-    ("S-map", s_map, [2000, 5000]),
+JOBS = {
+    "convergence curve": (curve, 1500, 500),
+    "cross map both ways": (both_ways, 1500, 10_000),
+    "long cross map both ways": (both_ways, 100_000, 30_000),
+    "all pairs of 200 series": (all_pairs, 1000, 300),
+    "choosing E from 1 to 10": (choosing, 5000, 1500),
+    "S-map": (s_map, 2000, 5000),
+}
+# Each job on each input, and then on the first input at another size.
+USUAL = [
+    (name, *case)
+    for name, (job, usual, other) in JOBS.items()
+    for case in [*((*given, usual) for given in INPUTS), (*INPUTS[0], other)]
+    if not (job is choosing and case[1] == 12)
+]
+WEAKEST = [
+    ("convergence curve", "clean map", 3, 200),
+    ("convergence curve", "noisy flow", 12, 3000),
+    ("convergence curve", "white noise", 8, 1500),
+    ("cross map both ways", "clean map", 3, 300),
+    ("cross map both ways", "white noise", 12, 1500),
+    ("all pairs of 200 series", "white noise", 10, 1000),
+    ("choosing E from 1 to 10", "clean map", 0, 500),
+    ("choosing E from 1 to 10", "white noise", 0, 1000),
+    ("choosing E from 1 to 10", "white noise", 0, 5000),
 ]
 
 
-def rows() -> Iterator[tuple[list[str], float]]:
-    """Each job on each input, and then on the first input at another size."""
-    for name, job, (usual, other) in JOBS:
-        dropped = set() if importlib.util.find_spec("torch") else {"FastCCM"}
-        for kind, E, n in [*((*given, usual) for given in INPUTS), (*INPUTS[0], other)]:
-            if job is choosing and E == 12:
-                continue
-            results = {
-                who: timed_as(who, call)
-                for who, call in job(kind, E, n).items()
-                if who not in dropped
-            }
-            ours, answer = results.pop("ours")
-            for who, (_, theirs) in results.items():  # peers break ties in their own ways
-                gap = np.abs(np.asarray(theirs) - np.asarray(answer)).mean()
-                assert gap < (0.05 if kind == "tied counts" else 0.01), (name, kind, who, gap)
-            best = min(time for time, _ in results.values())
-            dropped |= {who for who, (time, _) in results.items() if time > max(8 * best, 2)}
-            times = [seconds(results[who][0]) if who in results else "" for who in PEERS]
-            given = f"{kind}, n = {n:,}" + ("" if job is choosing else f", E = {E}")
-            yield [name, given, seconds(ours), *times, f"{best / ours:.1f}"], best / ours
+def compared(cases: list[Case], slow: set[tuple[str, str]]) -> tuple[str, list[float]]:
+    """The table of times, and the ratios. A peer that is far behind on a job joins `slow`."""
+    lines, ratios = [], []
+    for name, kind, E, n in cases:
+        job = JOBS[name][0]
+        calls = {who: call for who, call in job(kind, E, n).items() if (name, who) not in slow}
+        results = {who: timed_as(who, call) for who, call in calls.items()}
+        ours, answer = results.pop("ours")
+        for who, (_, theirs) in results.items():  # peers break ties in their own ways
+            gap = np.abs(np.asarray(theirs) - np.asarray(answer)).mean()
+            assert gap < (0.05 if kind == "tied counts" else 0.01), (name, kind, who, gap)
+        best = min(time for time, _ in results.values())
+        slow |= {(name, who) for who, (time, _) in results.items() if time > max(8 * best, 2)}
+        times = [seconds(results[who][0]) if who in results else "" for who in PEERS]
+        given = f"{kind}, n = {n:,}" + ("" if job is choosing else f", E = {E}")
+        lines.append([name, given, seconds(ours), *times, f"{best / ours:.1f}"])
+        ratios.append(best / ours)
+        print(*lines[-1], sep=" | ", flush=True)
+    return table(["Job", "Input", "dpe_nb", *PEERS, "Fastest peer / ours"], lines), ratios
 
 
 def report() -> str:
-    """The table of times, with the geometric mean of the ratios."""
-    lines, ratios = [], []
-    for line, ratio in rows():
-        print(*line, sep=" | ", flush=True)
-        lines.append(line)
-        ratios.append(ratio)
-    times = table(["Job", "Input", "dpe_nb", *PEERS, "Fastest peer / ours"], lines)
-    mean, least = geometric_mean(ratios), min(ratios)
+    """The table of times with the geometric mean of its ratios, and then our weakest cases."""
+    slow = set() if importlib.util.find_spec("torch") else {(name, "FastCCM") for name in JOBS}
+    (usual, ratios), (weakest, _) = compared(USUAL, slow), compared(WEAKEST, slow)
     return (
-        f"{times}\n\nThe geometric mean of the ratios is **{mean:.1f}**; the lowest is {least:.1f}."
+        f"{usual}\n\nThe geometric mean of the ratios is **{geometric_mean(ratios):.1f}**; "
+        f"the lowest is {min(ratios):.1f}.\n\n"
+        "We also looked for the inputs that suit us least. On a very short series, the time goes on "
+        "checking it and labelling the answer. In noise of many dimensions no tree can skip "
+        "anything, and float32 compares twice as many numbers at once.\n\n"
+        f"{weakest}"
     )
