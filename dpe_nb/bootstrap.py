@@ -134,7 +134,11 @@ def dpe(
     data: pd.DataFrame | None = None,
     by: Hashable = None,
 ) -> DPE:
-    """The DPE contrast with a block-bootstrap interval. It assumes that cause → effect is known."""
+    """The DPE contrast with a block-bootstrap interval. It assumes that cause → effect is known.
+
+    `block` is a length in steps, chosen from the data by default. `method="series"` is the paper's
+    bootstrap read literally, which is far too wide. Other options are those of `dpe_contrast`.
+    """
     confidence = real("confidence", confidence, 0.5, 0.9999)
     n_boot = whole("n_boot", n_boot, round(2 / (1 - confidence)) - 1, 1_000_000)
     method, record = (

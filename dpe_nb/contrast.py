@@ -61,7 +61,10 @@ def dpe_contrast(
     data: pd.DataFrame | None = None,
     by: Hashable = None,
 ) -> Contrast:
-    """The DPE contrast at the full library. With `sizes`, also its mean in smaller ones."""
+    """The DPE contrast at the full library. With `sizes`, also its mean in smaller ones.
+
+    A state is `E` values of one series and `partner_lags` of the other, both standardised by default.
+    """
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     embedding = settle_pair(record, E, tau, exclusion)
     tasks, k = Mixing(embedding, standardize, partner_lags).tasks(record), embedding.E + 1

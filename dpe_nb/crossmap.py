@@ -112,7 +112,7 @@ def lag_scan(
         varying(record, column, shared_rows(record, Embedding(1, 1), lags))
     return scan_record(record, settle_pair(record, E, tau, exclusion), lags)
 
-
+# %% ../nbs/04_ccm.ipynb #7c2dd282
 def lags_with_room(record: Record, embedding: Embedding, reach: int) -> list[int]:
     """The lags out to `reach` on each side, or fewer if gaps would then cost over half of the states."""
 

@@ -27,13 +27,13 @@ from .engine.weighting import map_weights, simplex_weights
 
 # %% ../nbs/03_forecasting.ipynb #82f53dca
 def _affordable(
-    record: Record, column: int, widest: Embedding, horizon: int
+    record: Record, columns: tuple[int, ...], widest: Embedding, horizon: int
 ) -> tuple[Embedding, Ints]:
     """The largest E up to `widest` that keeps half the states and enough neighbours; and its rows."""
-    plenty = usable(record, {column: [horizon]}, 3)
+    plenty = usable(record, dict.fromkeys(columns, [horizon]), 3)
     for E in range(widest.E, 1, -1):
         embedding = replace(widest, E=E)
-        rows = unbroken(record, {column: [*embedding.offsets, horizon]})
+        rows = unbroken(record, dict.fromkeys(columns, [*embedding.offsets, horizon]))
         if len(rows) >= max(len(plenty) / 2, 2 * (E + 1 + widest.exclusion)):
             return embedding, rows
     return replace(widest, E=1), plenty
@@ -77,7 +77,7 @@ def choose_embedding(
         max_E, tau, default_exclusion(record, (0,)) if exclusion is None else exclusion
     )
     horizon = widest.tau if horizon is None else whole("horizon", horizon)
-    widest, rows = _affordable(record, 0, widest, horizon)
+    widest, rows = _affordable(record, (0,), widest, horizon)
     skills, ties = _skill_by_E(record, 0, widest, horizon, rows)
     best = replace(widest, E=_best(skills))
     return EmbeddingChoice(
@@ -92,15 +92,20 @@ def settle(
     tau: int,
     exclusion: int | None,
     least: int = 1,
+    beside: tuple[int, ...] = (),
 ) -> Embedding:
-    """Fill in the settings left as None, with the largest that any of `columns` asks for."""
+    """Fill in the settings left as None, with the largest that any of `columns` asks for.
+    E is kept small enough for their gaps, and for those of the columns `beside` them."""
     if exclusion is None:
         exclusion = default_exclusion(record, columns)
     if E is not None:
         return Embedding(E, tau, exclusion)
-    best = []
+    best, (shared, _) = (
+        [],
+        _affordable(record, columns + beside, Embedding(10, tau, exclusion), tau),
+    )
     for column in columns:
-        widest, rows = _affordable(record, column, Embedding(10, tau, exclusion), tau)
+        widest, rows = _affordable(record, (column,), shared, tau)
         thinned = rows[:: len(rows) // 3000 + 1]  # a few thousand states are enough to choose by
         best.append(_best(_skill_by_E(record, column, widest, tau, thinned)[0]))
     return Embedding(max(least, *best), tau, exclusion, chosen=True)

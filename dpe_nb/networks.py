@@ -20,6 +20,7 @@ from .engine.arguments import MAX_ROWS, Floats, Seed, generator, real, whole, wi
 from .engine.estimates import columns_at, target_skills
 from .engine.go_betweens import added_gain, has_route, partial_skill, rival_routes
 from .engine.parallel import spread
+from .engine.results.diagnosis import Diagnosis
 from .engine.results.network import Network
 from .engine.series import Record, read_all
 from .engine.states import Embedding, unbroken
@@ -176,6 +177,20 @@ def _sort_links(
     )
 
 # %% ../nbs/13_networks.ipynb #8bd1941a
+def _diagnose_direct(
+    record: Record, links: pd.DataFrame, E: int | None, tau: int, rng: np.random.Generator
+) -> dict[tuple[int, int], Diagnosis]:
+    """`diagnose` on each direct link, by the column numbers of its cause and effect."""
+    direct = links[links.kind == "direct"]
+    pairs = list(zip(direct.cause, direct.effect, strict=True))
+    seeds = dict(zip(pairs, rng.integers(2**32, size=len(pairs)).tolist(), strict=True))
+
+    def examine(pair: tuple[int, int]) -> Diagnosis:
+        return diagnose(*map(record.series, pair), E=E, tau=tau, rng=seeds[pair])
+
+    return dict(zip(pairs, spread(examine, pairs, "Diagnosing", portable=True), strict=True))
+
+
 def _tidy(links: pd.DataFrame, labels: list[Hashable], fdr: float) -> pd.DataFrame:
     """The table that users see: final q-values, names for numbers, and the best evidence first."""
     shared = links.kind == "shared cause"
@@ -210,30 +225,17 @@ def network(
     within_limit(len(labels) ** 2 * len(record), 1e9, "Pairs times rows", "Analyse fewer series.")
     steadied = nulls.steady(record, None).record
     links = _sort_links(steadied, *_test_pairs(steadied, E, tau), fdr)
-    direct = links[links.kind == "direct"]
-    jobs = list(
-        zip(
-            direct.cause,
-            direct.effect,
-            random.integers(2**32, size=len(direct)).tolist(),
-            strict=True,
-        )
+    results = _diagnose_direct(record, links, E, tau, random)
+    verdicts = [
+        getattr(results.get(pair), "verdict", np.nan)
+        for pair in zip(links.cause, links.effect, strict=True)
+    ]
+    links = _tidy(links.assign(verdict=pd.Series(verdicts, dtype=object)), labels, fdr)
+    kept, named = (
+        links[links.kind == "direct"],
+        {(labels[a], labels[b]): r for (a, b), r in results.items()},
     )
-    results = spread(
-        lambda job: diagnose(
-            record.series(job[0]), record.series(job[1]), E=E, tau=tau, rng=job[2]
-        ),
-        jobs,
-        "Diagnosing",
-        portable=True,
-    )
-    links["verdict"] = pd.Series([result.verdict for result in results], direct.index, dtype=object)
-    links, by_pair = (
-        _tidy(links, labels, fdr),
-        {(labels[a], labels[b]): result for (a, b, _), result in zip(jobs, results, strict=True)},
-    )
-    kept = links[links.kind == "direct"]
-    diagnoses = {pair: by_pair[pair] for pair in zip(kept.cause, kept.effect, strict=True)}
+    diagnoses = {pair: named[pair] for pair in zip(kept.cause, kept.effect, strict=True)}
     return Network(
         series=tuple(labels),
         links=links,

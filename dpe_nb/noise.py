@@ -118,7 +118,10 @@ def noise_scan(
     data: pd.DataFrame | None = None,
     by: Hashable = None,
 ) -> NoiseScan:
-    """Cross map both ways with noise of size eta * sigma on the cause, and sigma on the effect."""
+    """Cross map both ways with noise of size eta * sigma on the cause, and sigma on the effect.
+
+    Sigma is in units of each series' "std" or "mean", as `scale` says. Each cell has `repeats` draws.
+    """
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     levels, ratios = grid("sigmas", sigmas), grid("etas", etas)
     repeats, scale = whole("repeats", repeats, 1, 100_000), choice("scale", scale, ("std", "mean"))

@@ -34,10 +34,10 @@ from .forecasting import settle
 
 # %% ../nbs/05_significance.ipynb #d2423510
 def link_settings(
-    record: Record, effect: int, E: int | None, tau: int, exclusion: int | None
+    record: Record, effect: int, E: int | None, tau: int, exclusion: int | None, *causes: int
 ) -> tuple[Embedding, range]:
     """The embedding of an effect, and the lags at which its states can remember a cause."""
-    embedding = settle(record, (effect,), E, tau, exclusion, least=2)
+    embedding = settle(record, (effect,), E, tau, exclusion, least=2, beside=causes)
     return embedding, range(embedding.offsets[-1] - 1, 1)
 
 
@@ -146,7 +146,11 @@ def link_test(
     data: pd.DataFrame | None = None,
     by: Hashable = None,
 ) -> LinkTest:
-    """Test whether the effect's states estimate the cause better than chance. It does not test direction."""
+    """Test whether the effect's states estimate the cause better than chance. It does not test direction.
+
+    `null` is "auto", "shift", "circular", "seasonal", "phase" or "shuffle"; the last three make
+    `surrogates` copies. `period` is a known season, in steps. Give `lag` for a known, long delay.
+    """
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     null, surrogates = (
         choice("null", null, ["auto", *NULLS]),
@@ -163,7 +167,7 @@ def link_test(
         if null == "auto"
         else nulls.Steadied(record, (season,) if season else (), False)
     )
-    embedding, lags = link_settings(steadied.record, Y, E, tau, exclusion)
+    embedding, lags = link_settings(steadied.record, Y, E, tau, exclusion, X)
     if lag is not None:
         lags = range(whole("lag", lag, -MAX_ROWS), lag + 1)
     kind, scores, p_value, neighbours = _against_null(

@@ -211,7 +211,10 @@ def diagnose(
     data: pd.DataFrame | None = None,
     by: Hashable = None,
 ) -> Diagnosis:
-    """Is there a link from cause to effect, and does something unrecorded drive the cause?"""
+    """Is there a link from cause to effect, and does something unrecorded drive the cause?
+
+    `E`, `tau` and `period`, a known season in steps, are for the link and its direction.
+    """
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
     x, y = record.series(X), record.series(Y)
     link = link_test(x, y, E=E, tau=tau, period=period, rng=random)

@@ -10,6 +10,8 @@ format:
     theme: cosmo
     css: site.css
     toc: true
+    code-overflow: wrap
+    tbl-colwidths: false # or Pandoc makes all columns equally wide
     html-math-method: mathml # needs no script from another host
     grid:
       body-width: 950px

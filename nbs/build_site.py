@@ -11,7 +11,7 @@ import nbformat
 
 NBS = Path(__file__).parent
 STAGE = NBS.parent / "_proc"
-SLIDERS = "*In JupyterLab, this figure moves. Here it is as it starts.*"
+SLIDERS = "*In JupyterLab, this figure moves. Here it is at rest.*"
 
 
 def for_quarto(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
