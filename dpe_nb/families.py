@@ -344,6 +344,17 @@ INDEPENDENT: dict[str, Family] = {
     "a short pulse every 26 steps": apart(
         lambda rng, n: 5 * (np.arange(n) % 26 < 2) + rng.normal(size=n)
     ),
+    "three blooms, and zeros between": apart(
+        lambda rng, n: rng.poisson(20 * np.sin(np.linspace(0, 3 * np.pi, n)) ** 30).astype(float)
+    ),
+    "yearly blooms of varying size": apart(
+        lambda rng, n: np.exp(
+            3 * np.sin(np.arange(n) * np.pi / 52) ** 30 + 0.4 * rng.normal(size=n)
+        )
+    ),
+    "a short pulse every 17.4 steps": apart(
+        lambda rng, n: 5 * (np.arange(n) % 17.4 < 2) + rng.normal(size=n)
+    ),
     "three slow waves": apart(
         lambda rng, n: 2 * np.sin(np.linspace(0, 20, n)) + rng.normal(size=n)
     ),

@@ -109,14 +109,14 @@ def _effect_scores(
 
 
 def _test_pairs(
-    record: Record, E: int | None, tau: int
+    record: Record, causes: Record, E: int | None, tau: int
 ) -> tuple[pd.DataFrame, tuple[Embedding, ...]]:
     """The skill and p-value of every pair, by column number; and each effect's embedding."""
     count = len(record.values)
     beside = [{column: [-2], (column + 1) % count: [-2]} for column in range(count)]
     length = 2 + np.median([len(unbroken(record, pair)) for pair in beside])  # of a typical pair
     radius = int(np.clip(length // 6, nulls.SHORTEST_SHIFT, 150))
-    causes = replace(record, values=tuple(nulls.news(record, column) for column in range(count)))
+    causes = replace(record, values=tuple(nulls.news(causes, column) for column in range(count)))
     answers = spread(
         lambda effect: _effect_scores(record, causes, effect, radius, E, tau),
         range(count),
@@ -223,8 +223,9 @@ def network(
         len(labels), 300, "The number of series", "Screen them with cross_map_matrix first."
     )
     within_limit(len(labels) ** 2 * len(record), 1e9, "Pairs times rows", "Analyse fewer series.")
-    steadied = nulls.steady(record, None).record
-    links = _sort_links(steadied, *_test_pairs(steadied, E, tau), fdr)
+    steadied = nulls.steady(record, None)
+    causes = nulls.as_causes(record, steadied, range(len(labels)), None).record
+    links = _sort_links(steadied.record, *_test_pairs(steadied.record, causes, E, tau), fdr)
     results = _diagnose_direct(record, links, E, tau, random)
     verdicts = [
         getattr(results.get(pair), "verdict", np.nan)

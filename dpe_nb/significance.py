@@ -163,7 +163,7 @@ def link_test(
     period = None if period is None else given_period(period, record.time)
     season = _season(record, period) if null == "seasonal" else None
     steadied = (
-        nulls.steady(record, period)
+        nulls.as_causes(record, nulls.steady(record, period), [X], period)
         if null == "auto"
         else nulls.Steadied(record, (season,) if season else (), False)
     )
@@ -176,12 +176,14 @@ def link_test(
     return LinkTest(
         **basis(record, embedding, neighbours.states.shape[1], neighbours.ties),
         rho=float(scores[0]),
-        p_value=p_value,
+        p_value=min(1.0, p_value * steadied.factor),
+        factor=steadied.factor,
         distribution=scores[1:],
         kind=kind,
         periods=steadied.periods,
         removed=null == "auto",
         differenced=steadied.differenced,
+        levelled=steadied.levelled,
         lags=lags,
         seed=seed,
     )

@@ -37,6 +37,8 @@ class LinkTest(Analysis):
     periods: tuple[float, ...]  # the seasons allowed for, in steps
     removed: bool  # whether those were taken out first
     differenced: bool
+    levelled: bool  # whether peaks in the cause that could be a season were left out
+    factor: float  # by which p was multiplied, for a cause with short seasonal peaks
     lags: range
     seed: int | None
 
@@ -58,6 +60,10 @@ class LinkTest(Analysis):
             )
         if self.differenced:
             words += ", using step-to-step changes because of a trend or drift"
+        if self.levelled:
+            words += ", without the cause's peaks, which could be a season"
+        if self.factor > 1:
+            words += f", with p multiplied by {self.factor:.2g} because the cause has short seasonal peaks"
         return words
 
     def sentences(self) -> list[str]:
