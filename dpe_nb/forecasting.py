@@ -50,7 +50,8 @@ def _skill_by_E(
         neighbours = nearest(states, E + 1, widest.exclusion)
         return skill(outcomes, estimate(neighbours, outcomes)), neighbours.ties
 
-    rho, ties = zip(*reversed(spread(score, tried, "Choosing E")), strict=True)
+    scores = spread(score, tried, "Choosing E", size=len(rows))
+    rho, ties = zip(*reversed(scores), strict=True)
     return pd.Series(rho, pd.Index(tried[::-1], name="E"), name="forecast skill (rho)"), list(ties)
 
 

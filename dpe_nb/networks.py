@@ -61,9 +61,9 @@ def cross_map_matrix(
         rho[effect] = np.nan
         return rho, embedding
 
-    columns, embeddings = zip(
-        *spread(score, range(len(labels)), "Cross mapping", portable=True), strict=True
-    )
+    size = max(len(record), len(labels))
+    scores = spread(score, range(len(labels)), "Cross mapping", portable=True, size=size)
+    columns, embeddings = zip(*scores, strict=True)
     return _labelled(np.column_stack(columns), labels, embeddings, skipped)
 
 # %% ../nbs/13_networks.ipynb #1724a91f
