@@ -22,10 +22,11 @@ from .engine.nulls import steady
 from .engine.parallel import spread
 from .engine.results.crossmap import LagScan
 from .engine.results.diagnosis import Diagnosis, Gain
+from .engine.rhythms import given_period
 from .engine.series import Data, Record, read_pair
 from .engine.states import Embedding, basis, unbroken
 from .engine.surprises import Terms, pair_terms
-from .significance import link_test
+from .significance import link_on_record
 
 FEWEST_STATES = 100
 
@@ -216,24 +217,22 @@ def diagnose(
     `E`, `tau` and `period`, a known season in steps, are for the link and its direction.
     """
     record, (random, seed) = read_pair(cause, effect, data, by), generator(rng)
-    x, y = record.series(X), record.series(Y)
-    link = link_test(x, y, E=E, tau=tau, period=period, rng=random)
-    embedding, reach = (
-        Embedding(link.E, tau, link.exclusion, link.chosen),
-        max(min(2 - link.lags[0], link.n // 8), 1),
-    )
-    steadied = steady(record, period).record  # the series that the link was tested on
-    scan = scan_record(steadied, embedding, lags_with_room(steadied, embedding, reach))
+    x, y = record.names
+    period = None if period is None else given_period(period, record.time)
+    steadied = steady(record, period)
+    link = link_on_record(record, steadied, period, E, tau, random)
+    embedding = Embedding(link.E, tau, link.exclusion, link.chosen)
+    reach = max(min(2 - link.lags[0], link.n // 8), 1)
+    lags = lags_with_room(steadied.record, embedding, reach)
+    scan = scan_record(steadied.record, embedding, lags)
     evidence, gains = f"(p = {link.p_value:.3g}, against {link.null})", list[Gain]()
     if link.p_value > 0.05:
-        verdict, reasons = (
-            "link not established",
-            [f"{y.name} estimates {x.name} no better than chance could {evidence}."],
-        )
+        verdict = "link not established"
+        reasons = [f"{y} estimates {x} no better than chance could {evidence}."]
     else:
         stop, way = _direction(scan)
         verdict, found, gains = (stop, [], []) if stop else _driver(record, random)
-        reasons = [f"{x.name} and {y.name} are linked {evidence}.", way, *found]
+        reasons = [f"{x} and {y} are linked {evidence}.", way, *found]
     history, witness, closure = [*gains, None, None, None][:3]
     enough = len(unbroken(record, {X: [-2], Y: [-2]})) >= 20
     return Diagnosis(
