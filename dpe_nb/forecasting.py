@@ -101,10 +101,8 @@ def settle(
         exclusion = default_exclusion(record, columns)
     if E is not None:
         return Embedding(E, tau, exclusion)
-    best, (shared, _) = (
-        [],
-        _affordable(record, columns + beside, Embedding(10, tau, exclusion), tau),
-    )
+    shared, _ = _affordable(record, columns + beside, Embedding(10, tau, exclusion), tau)
+    best = []
     for column in columns:
         widest, rows = _affordable(record, (column,), shared, tau)
         thinned = rows[:: len(rows) // 3000 + 1]  # a few thousand states are enough to choose by
