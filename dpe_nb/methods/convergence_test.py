@@ -5,64 +5,86 @@
 # %% auto #0
 __all__ = ['MOST_SHIFTS', 'FEWEST_SHIFTS', 'LIBRARIES', 'convergence_p']
 
-# %% ../../nbs/library/methods/convergence_test.ipynb #f2f19a76
+# %% ../../nbs/library/methods/convergence_test.ipynb #70090d6d
 import numpy as np
 
 from ..core.arguments import Floats, Ints
 from ..core.estimates import target_skills
-from ..core.neighbours import Neighbours, Ranking, nearest
+from ..core.neighbours import Neighbours, nearest
 from ..core.records import X, Y
 from ..core.states import States
 from .cross_mapping import Pair
 from ..stats.baselines import find_periods
 from ..stats.seasons import cycle
 
-MOST_SHIFTS = 199  # enough for p = 0.005
+MOST_SHIFTS = 200  # enough for p = 0.005
 FEWEST_SHIFTS = 19  # the least that can give p = 0.05
 LIBRARIES = 25  # enough that no one library's luck shows
 
-# %% ../../nbs/library/methods/convergence_test.ipynb #aef8976f
+# %% ../../nbs/library/methods/convergence_test.ipynb #55a0611f
+def _library(ticks: Ints, order: Ints, size: int, k: int, exclusion: int) -> Ints:
+    """The first `size` states in `order`; or more, if the exclusion would leave a state fewer than k."""
+    while True:
+        library = np.sort(order[:size])
+        times = ticks[library]
+        crowd = np.searchsorted(times, times + 2 * exclusion, side="right") - np.arange(len(times))
+        if len(times) - crowd.max() >= k or size >= len(order):
+            return library
+        size = k + int(crowd.max())
+
+
 def _neighbours_at(states: States, k: int, exclusion: int, size: int) -> Neighbours:
     """Each state's neighbours in a random library of one size."""
     n = len(states)
     if size == n:
         return nearest(states, k, exclusion)
-    count = int(np.clip(4_000_000 // (n * k), 1, LIBRARIES))  # fewer, where memory would suffer
-    turns = np.random.default_rng(0).permuted(np.tile(np.arange(n), (count, 1)), axis=1)
-    (every,) = Ranking(states, k, exclusion, [size], count).within(turns)
-    own = np.arange(n) * count + np.arange(n) % count
-    return Neighbours(every.states.take(own, axis=1), every.distances.take(own, axis=1))
+    rng = np.random.default_rng(0)
+    found = np.empty((k, n), np.int64)
+    distances = np.empty((k, n))
+    for turn in range(min(LIBRARIES, n)):
+        library = _library(states.ticks, rng.permutation(n), size, k, exclusion)
+        queries = np.arange(turn, n, LIBRARIES)
+        near = nearest(states, k, exclusion, library, queries)
+        found[:, queries] = near.states
+        distances[:, queries] = near.distances
+    return Neighbours(found, distances)
 
 
-def _shifts(n: int, margin: int) -> Ints:
-    """No shift, and then those that are further than `margin` from it, if enough are."""
-    margin = min(margin, (n - 1 - FEWEST_SHIFTS) // 2)
-    if margin < 0:
-        return np.zeros(1, np.int64)
-    count = min(n - 1 - 2 * margin, MOST_SHIFTS)
-    return np.append(0, np.linspace(margin + 1, n - 1 - margin, count).astype(np.int64))
+def _memory(anomalies: Floats) -> float:
+    """The share of a value that lasts a step. A short record understates it by about (1 + 3r) / n,
+    and more for a random walk, so twice that is added."""
+    centred = anomalies - anomalies.mean()
+    seen = centred[1:] @ centred[:-1] / max(centred[:-1] @ centred[:-1], 1e-300)
+    return float(np.clip(seen + 2 * (1 + 3 * seen) / len(centred), 0, 1))
 
 
-def _gain_p(ends: list[Neighbours], target: Floats, season: Floats, shifts: Ints) -> float:
+def _gain_p(ends: list[Neighbours], target: Floats, season: Floats, margin: int) -> float:
+    """The weighted share of shifts that gain as much as no shift does."""
+    n = len(target)
+    shifts = np.linspace(0, n, min(n, MOST_SHIFTS), endpoint=False).astype(np.int64)
     anomalies = target - season
-    places = np.arange(len(target))[:, None]
+    memory = _memory(anomalies)
+    mending = (anomalies[-1] - anomalies[0]) * memory ** np.arange(1, n + 1)
+    twice = np.concatenate([anomalies, anomalies + mending])
 
     def copies(part: slice) -> Floats:
-        return np.asarray(season[:, None] + anomalies[(places + shifts[part]) % len(target)])
+        return np.asarray(season[:, None] + twice[np.arange(n)[:, None] + shifts[part]])
 
     small, large = (np.nan_to_num(target_skills(end, len(shifts), copies)) for end in ends)
     gains = large - small
-    return float(np.mean(gains >= gains[0] - 1e-9))
+    away = np.minimum(shifts, n - shifts)
+    weights = np.where(away > margin, 1, memory**away)
+    return float(np.average(gains >= gains[0] - 1e-9, weights=weights))
 
-# %% ../../nbs/library/methods/convergence_test.ipynb #fc48b8dd
+# %% ../../nbs/library/methods/convergence_test.ipynb #23dc0007
 def convergence_p(pair: Pair, lag: int, k: int, sizes: list[int]) -> list[float]:
     """The p-value of the gain in skill from the first size to the last: forward, and in reverse."""
     record, embedding = pair.record, pair.embedding
     rows = pair.rows([lag])
     # A shift within a state's own span still overlaps the true timing.
     span = -min(at for block in pair.blocks for _, at in block.coordinates(embedding))
-    shifts = _shifts(len(rows), span + embedding.exclusion + 1)
-    if len(sizes) == 1 or len(shifts) == 1:
+    margin = min(span + 1, (len(rows) - 1 - FEWEST_SHIFTS) // 2)
+    if len(sizes) == 1 or margin < 0:
         return [np.nan, np.nan]
     answers = []
     for column, (states, target) in zip((X, Y), pair.tasks(rows, lag), strict=True):
@@ -71,5 +93,5 @@ def convergence_p(pair: Pair, lag: int, k: int, sizes: list[int]) -> list[float]
         for period in find_periods(values, record.time):
             season += cycle(values - season, record.time, period)
         ends = [_neighbours_at(states, k, embedding.exclusion, sizes[end]) for end in (0, -1)]
-        answers.append(_gain_p(ends, target, season[rows + lag], shifts))
+        answers.append(_gain_p(ends, target, season[rows + lag], margin))
     return answers
