@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ASLEEP', 'show', 'Interactive', 'is_menu', 'starting_values', 'live', 'present', 'explore', 'animate']
 
-# %% ../nbs/library/widgets.ipynb #55546a95
+# %% ../nbs/library/widgets.ipynb #f8caa6b0
 import base64
 import inspect
 import io
@@ -17,44 +17,17 @@ from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
-import numpy as np
 from IPython.display import DisplayHandle, display
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from PIL import Image
 
-# %% ../nbs/library/widgets.ipynb #bd690d64
-def _lettering(figure: Figure) -> tuple[object, ...]:
-    """What a figure's layout depends on: its grid, and how much room the text around each panel needs."""
-    needs: list[object] = [tuple(figure.get_size_inches()), len(figure.texts), len(figure.legends)]
-    for ax in figure.axes:
-        needs.append(tuple(ax.get_position(original=True).bounds))
-        titles = [ax.get_title("left"), ax.get_title(), ax.get_xlabel(), ax.get_ylabel()]
-        needs += [len(text.splitlines()) for text in titles]
-        for axis in (ax.xaxis, ax.yaxis):
-            marks = axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))
-            lines = "\n".join(map(str, marks)).split("\n")
-            needs += [max(map(len, lines)), axis.get_major_formatter().get_offset()]
-    return tuple(needs)
+from .drawing.snapshots import Layout, snapshot
 
-
-def _take_figure(layouts: dict[object, list[Any]]) -> Image.Image:
-    """Close the current figure, and return its pixels.
-
-    Laying out takes half of the time, so a figure that needs the same room as one in `layouts` gets its places.
-    """
+# %% ../nbs/library/widgets.ipynb #16f97054
+def _take_figure(layouts: list[Layout]) -> Image.Image:
+    """Close the current figure, and return its pixels."""
     figure = plt.gcf()
     plt.close(figure)
-    figure.set_facecolor("white")
-    canvas: Any = FigureCanvasAgg(figure)
-    needs = _lettering(figure)
-    if needs in layouts:
-        figure.set_layout_engine("none")
-        for ax, place in zip(figure.axes, layouts[needs], strict=True):
-            ax.set_position(place)
-    canvas.draw()  # savefig would go through the drawing twice
-    layouts[needs] = [ax.get_position(original=True) for ax in figure.axes]
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    return snapshot(figure, layouts)
 
 
 def _output(image: Image.Image, alt: str) -> dict[str, Any]:
@@ -82,10 +55,10 @@ def show(alt: str) -> None:
     >>> dn.show("Forecasts against the truth lie close to the diagonal.")  # doctest: +ELLIPSIS
     {...
     """
-    output = _output(_take_figure({}), alt)
+    output = _output(_take_figure([]), alt)
     display(output["data"], metadata=output["metadata"], raw=True)
 
-# %% ../nbs/library/widgets.ipynb #190924da
+# %% ../nbs/library/widgets.ipynb #4d5b84c0
 def _with_present_names(draw: Callable[..., object]) -> Callable[..., object]:
     """`draw`, cut off from later assignments in its notebook."""
     if not isinstance(draw, FunctionType):
@@ -113,7 +86,7 @@ class Interactive:
     start: dict[str, Any]
     alt: str
     plays: bool = False
-    layouts: dict[object, list[Any]] = field(default_factory=dict)
+    layouts: list[Layout] = field(default_factory=list)
 
     def picture(self, values: dict[str, Any]) -> Image.Image:
         """The picture at some settings. No figure is left open, even if drawing fails."""
