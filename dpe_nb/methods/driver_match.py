@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MEMORY', 'MOST_TESTS', 'Match', 'Clock', 'table_of', 'match']
 
-# %% ../../nbs/library/methods/driver_match.ipynb #72f6cdc4
+# %% ../../nbs/library/methods/driver_match.ipynb #5af3826e
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -19,12 +19,13 @@ from ..core.roles import layout
 from ..core.timeline import Timeline
 from ..core.wording import listed, plain_text
 from .result import Result, frozen
-from .scenes import anomalies_of, calendar_of, earlier
+from .scenes import anomalies_of, calendar_of
 from .shared_surprises import LEVEL
+from ..stats import calendar_terms
 from ..stats.agreement import FEWEST_PAIRS, Correlation, correlation, normal_scores, p_text
 from ..stats.autocorrelation import innovations
 from ..stats.baselines import fit_record
-from ..stats.seasons import less_group_means, site_numbers, steps
+from ..stats.seasons import less_group_means, site_numbers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -153,7 +154,7 @@ def _suspects(candidates: Any, clock: Clock) -> dict[Hashable, Floats]:
         suspects[label] = read({"candidate": series.reset_index(drop=True)}).values[0]
     return suspects
 
-# %% ../../nbs/library/methods/driver_match.ipynb #deb316be
+# %% ../../nbs/library/methods/driver_match.ipynb #df480224
 def _news(anomalies: Floats, time: Timeline) -> Floats:
     """What a series' own past does not foretell, as normal scores; NaN if that is nothing."""
     news = innovations(anomalies, time.ticks, MEMORY)
@@ -171,10 +172,12 @@ def _compare(
         terms = np.hstack([terms, calendar_of(own)])
     spent, sites = int(np.linalg.matrix_rank(terms)) if terms.size else 0, site_numbers(time)
     ours, theirs = (anomalies_of(less_group_means(v, sites), terms) for v in (driver, suspect))
+    grid = calendar_terms.Clock(time, max(map(abs, delays)))
 
     def by_delay(a: Floats, b: Floats, tried: Sequence[int]) -> dict[int, Correlation]:
-        shifted = {d: earlier(b, time.ticks, np.arange(len(b)), d, np.nan) for d in tried}
-        return {d: correlation(a, v, spent=spent, when=steps(time)) for d, v in shifted.items()}
+        line = grid.line(b)
+        shifted = ((d, grid.earlier(line, [d], slice(None))[0]) for d in tried)
+        return {d: correlation(a, v, spent=spent, when=grid.when) for d, v in shifted}
 
     their_news = _news(theirs, time)
     testable = np.isfinite(their_news).any()

@@ -31,7 +31,7 @@ GLIMPSE = 20_000  # the steps that `diagnose` and `network` rebuild, so that the
 BAND = 1.645  # standard deviations each way, to hold 90%
 TAILS = 30.0  # degrees of freedom: a wild step is doubted, but a merely large one is the driver's
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #3c4a4b00
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #745f6bfd
 class Responder:
     """One series' steps, and what they say of the driver."""
 
@@ -43,17 +43,16 @@ class Responder:
         count = min(SENSITIVITY_KNOTS, len(rows) // (3 * POINTS_PER_KNOT))
         self.shape = spline_basis(now, knots_of(now, count))  # of g, and of the noise's logarithm
         self.rule = np.hstack([spline_basis(now, rules.knots), scene.calendar[rows]])
-        self.given = columns(rules.given_terms, scene.ticks, rows)
+        self.given = columns(rules.given_terms, scene, rows)
         # A lone responder's late effects would soak up its driver's memory.
         optional = rules.partner_terms + ([] if alone else rules.late_terms)
-        self.optional = columns(optional, scene.ticks, rows)
+        self.optional = columns(optional, scene, rows)
         self.pushes = self.optional[:, : len(rules.partner_terms)]
-        if (
-            not alone
-        ):  # a fellow responder would stand in for the driver, so only a plain link stays
-            options, known = list(self.pushes.T[:, :, None]), np.hstack([self.rule, self.given])
+        # A fellow responder would stand in for the driver, so only a plain link stays.
+        if not alone:
+            known = np.hstack([self.rule, self.given])
             price = len(rows) * np.log(PLAIN_LINK)
-            self.pushes = self.pushes[:, select(known, options, self.after, MOST_PUSHES, price)]
+            self.pushes = self.pushes[:, select(known, self.pushes, self.after, MOST_PUSHES, price)]
         self.sensitivity = np.ones(len(rows))
         self.left = self.after - self._design() @ least_squares(self._design(), self.after)
         self.noise = self._noise(self.left**2 + self.left.var() / 20)
@@ -74,8 +73,8 @@ class Responder:
         self.pushes = self.optional[:, :0]
         weights = self.noise[:, None] ** -0.5
         known = np.hstack([self._design(), self.shape * belief.means[self.rows, None]])
-        options = (self.optional * self.sensitivity[:, None] * weights).T[:, :, None]
-        chosen = select(known * weights, list(options), self.after * weights[:, 0], MOST_PUSHES)
+        options = self.optional * self.sensitivity[:, None] * weights
+        chosen = select(known * weights, options, self.after * weights[:, 0], MOST_PUSHES)
         self.pushes = self.optional[:, chosen]
 
     def learn(self, belief: Belief) -> None:

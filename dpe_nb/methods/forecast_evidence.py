@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['VIEWS', 'LEVEL', 'SURPRISE', 'EXTREMES', 'INTERACTION', 'DELAYS', 'ATTENTION', 'WILD', 'SOFT', 'FEWEST_ROWS',
-           'FEWEST_FREE', 'CHOOSING', 'ROOMY', 'NEARLY_EXACT', 'WIDESPREAD', 'SLACK', 'LONGEST_SHIFT', 'ECHO', 'views',
+           'FEWEST_FREE', 'CHOOSING', 'ROOMY', 'NEARLY_EXACT', 'WIDESPREAD', 'LONGEST_SHIFT', 'SLACK', 'ECHO', 'views',
            'attention', 'terms_of', 'Target', 'pooled', 'Evidence', 'log_ratios', 'weigh', 'with_shifts', 'evidence_of']
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #0f0f201e
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #89c942f6
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,8 @@ import numpy as np
 from ..core.arguments import Floats, Ints
 from ..core.compiling import kernel
 from ..stats.autoregression import EXACT, Autoregression, scaled
-from ..stats.least_squares import Projection
+from ..stats.cross_correlation import CrossCorrelation
+from ..stats.least_squares import Projection, complete_rows, site_count
 
 # Each view, with the share of the test's attention that it gets.
 VIEWS = {"level": 0.55, "surprise": 0.2, "extremes": 0.2, "interaction": 0.05}
@@ -36,9 +37,10 @@ CHOOSING, ROOMY = (
 # A fit that leaves under NEARLY_EXACT is discounted no further, unless few rows make it. An exact
 # copy of normal noise has an unevenness of 2.
 NEARLY_EXACT, WIDESPREAD = 0.1, 4
+LONGEST_SHIFT = 300  # steps, for the wrong timings
 SLACK = 0.1  # the excess of a measured variance that is put down to luck
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #a75ac343
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #ac778269
 def views(model: Autoregression) -> Floats:
     """A cause's level, surprise and extremes, on its clock's line; and last, its level unbounded."""
 
@@ -74,19 +76,20 @@ def terms_of(
     delays: Sequence[int],
     rows: Ints | slice,
     whole: bool = False,
+    blank: float = np.nan,
 ) -> Floats:
     """The terms of one cause, or of a stack of causes: by view, by delay, and by row.
 
     To be allowed for, a level must be `whole`, with even its wildest values."""
     clock = effect.past.clock
-    terms = clock.earlier(lines, delays, rows)
+    terms = clock.earlier(lines, delays, rows, blank)
     if whole:
         terms[..., LEVEL, :, :] = terms[..., INTERACTION, :, :]
-    state = clock.earlier(effect.past.line, [1], rows).clip(-WILD, WILD)
-    terms[..., INTERACTION, :, :] = terms[..., LEVEL, :, :] * state
+    state = clock.earlier(effect.past.line, [1], rows, blank).clip(-WILD, WILD)
+    np.multiply(terms[..., LEVEL, :, :], state, out=terms[..., INTERACTION, :, :])
     return terms
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #ecca4e06
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #ab81a5df
 def _unit(series: Floats) -> Floats:
     """Each series scaled to a length of 1, or to 0 if it is only rounding error."""
     lengths = np.sqrt(np.einsum("...i,...i->...", series, series))[..., None]
@@ -104,66 +107,79 @@ class Target:
     ) -> None:
         terms = model.terms if allowed is None else np.concatenate([model.terms, allowed])
         self.model, self.clock = model, model.past.clock
-        self.rows = rows = np.flatnonzero(~np.isnan(model.bent + terms.sum(axis=0)))
+        self.rows = rows = complete_rows(model.bent, terms)
         self.enough = len(rows) >= FEWEST_ROWS
         if self.enough:
-            self.fit = Projection(terms[:, rows], self.clock.site[rows])
+            self.fit = Projection(terms, self.clock.site, rows)
             searched += round(CHOOSING * max(1 - len(rows) / ROOMY, 0))
             self.freedom = max(self.fit.freedom - searched, self.fit.freedom // 2)
             self.enough = self.freedom >= FEWEST_FREE
         if self.enough:
-            self.errors = self.fit.residuals(model.bent[rows])
-            self.surprises = _unit(self.fit.residuals(_softened(self.errors)))
+            self.errors = self.fit.take_out(model.bent[rows])
+            self.surprises = _unit(self.fit.take_out(_softened(self.errors)))
 
     def terms(self, lines: Floats, delays: Sequence[int]) -> Floats:
         """What is new in each term of these causes, as rows of length 1. A blank counts as average."""
-        terms = terms_of(lines, self.model, delays, self.rows).reshape(-1, len(self.rows))
-        terms[np.isnan(terms)] = 0
-        return _unit(self.fit.residuals(terms))
+        terms = terms_of(lines, self.model, delays, self.rows, blank=0)
+        return _unit(self.fit.take_out(terms.reshape(-1, len(self.rows))))
 
     def overlaps(self, lines: Floats, delays: Sequence[int]) -> bool:
         """Whether a cause is known at enough of these rows, at some delay."""
-        known = ~np.isnan(self.clock.earlier(lines[LEVEL], delays, self.rows))
-        return bool(known.sum(axis=1).max() >= FEWEST_ROWS)
+        each = (self.clock.earlier(lines[LEVEL], [delay], self.rows) for delay in delays)
+        return any(np.count_nonzero(~np.isnan(values)) >= FEWEST_ROWS for values in each)
 
-    def groupings(self) -> list[Ints]:
-        """Ways to sort the rows: into stretches, by the time of each season, and by time."""
+    @cached_property
+    def groupings(self) -> list[tuple[Ints, int]]:
+        """Ways to sort the rows: into stretches, by the time of each season, and by time.
+        Beside each is its degrees of freedom."""
         count, when = len(self.rows), self.clock.when[self.rows]
-        groups = [
-            np.arange(count) * int(np.sqrt(count)) // count,
-        ]
-        groups += [(when % period).astype(np.int64) for period in self.model.calendar.periods]
-        return [*groups, when.astype(np.int64)] if self.clock.site[-1] else groups
+        ways = [np.arange(count) * int(np.sqrt(count)) // count]
+        ways += [(when % period).astype(np.int64) for period in self.model.calendar.periods]
+        ways += [when.astype(np.int64)] if self.clock.site[-1] else []
+        return [(groups, int(np.count_nonzero(np.bincount(groups))) - 1) for groups in ways]
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #7b7fdef5
+    @cached_property
+    def slider(self) -> CrossCorrelation:
+        """The surprises, ready to meet terms at wrong timings."""
+        places = self.clock.places[self.rows] - self.clock.places[self.rows[0]]
+        return CrossCorrelation(self.surprises, places, min(int(places[-1]) // 2, LONGEST_SHIFT))
+
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #a59d3859
 @kernel
-def _unevenness(terms: Floats, surprises: Floats, r: Floats, groups: Ints) -> Floats:
-    """For each term, the variance of its correlation as the groups show it, over the plain one."""
-    n, count = len(surprises), 0
-    for group in groups:
-        count = max(count, group + 1)
-    ratios = np.zeros(len(terms))
+def _add_up(terms: Floats, surprises: Floats, r: Floats, groups: Ints, sums: Floats) -> None:
+    n = len(surprises)
     for term in range(len(terms)):
-        sums, mean = np.zeros(count), r[term] / n
+        mean, run = r[term] / n, 0.0
         for row in range(n):
-            sums[np.uint64(groups[row])] += terms[term, row] * surprises[row] - mean
-        for total in sums:
-            ratios[term] += total * total * n
-    return ratios
+            run += terms[term, row] * surprises[row] - mean
+            if row + 1 == n or groups[row + 1] != groups[row]:
+                sums[term, np.uint64(groups[row])] += run
+                run = 0.0
+
+
+def _unevenness(terms: Floats, surprises: Floats, r: Floats, groups: Ints | None) -> Floats:
+    """For each term, the variance of its correlation as the groups show it, over the plain one.
+    With no groups, each row is one."""
+    n = len(surprises)
+    if groups is None:
+        return np.asarray(n * np.einsum("ij,ij,j->i", terms, terms, surprises**2) - r**2)
+    sums = np.zeros((len(terms), groups.max() + 1))
+    _add_up(terms, surprises, r, groups, sums)
+    return np.asarray(n * np.einsum("ij,ij->i", sums, sums))
 
 
 def _discounts(target: Target, terms: Floats, r: Floats) -> Floats:
     """What each term's evidence is divided by, which is 1 or more."""
-    each_row = _unevenness(terms, target.surprises, r, np.arange(len(target.rows)))
+    each_row = _unevenness(terms, target.surprises, r, None)
     unexplained = np.maximum(1 - r**2, np.where(each_row < WIDESPREAD, NEARLY_EXACT, 1e-12))
     discounts = np.maximum(each_row / unexplained - SLACK, 1)
-    for groups in target.groupings():
-        if (free := np.count_nonzero(np.bincount(groups)) - 1) > 0:
+    for groups, free in target.groupings:
+        if free > 0:
             ratios = _unevenness(terms, target.surprises, r, groups) * (1 + 1 / free)
             discounts = np.maximum(discounts, ratios / (1 + r**2) - SLACK)
     return discounts
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #5435e352
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #3ee2c143
 def pooled(p: Floats, weights: Floats) -> float:
     """One p-value from several."""
     mean = weights.sum() / (weights / np.maximum(p, 1e-300)).sum()
@@ -213,7 +229,7 @@ class Evidence:
     def scores(self) -> tuple[float, Floats]:
         """The pooled likelihood ratio in logs: at the true timing, and at each wrong one."""
         logs = np.log(attention(self.delays))[..., None]
-        real = log_ratios(self.r, self.freedom)[..., None]
+        real = log_ratios(self.r**2, self.freedom)[..., None]
         every = logs + (real if self.shifted is None else np.concatenate([real, self.shifted], 2))
         top = every.max(axis=(0, 1))
         scores = top + np.log(np.exp(every - top).sum(axis=(0, 1)))
@@ -232,32 +248,31 @@ class Evidence:
 
     def p_value(self) -> float:
         """The pooled p-value; or the share of wrong timings that score as well, if that is more."""
-        from scipy.special import chdtrc
+        from scipy.special import erfc
 
         if not (weights := self.weights).any():
             return 1.0
-        p = pooled(chdtrc(1, self.squares), weights)
+        p = pooled(erfc(np.sqrt(self.squares / 2)), weights)
         if self.shifted is None or not self.shifted.size:
             return p
         real, others = self.scores()
         return max(p, float(np.mean(others >= real - 1e-9)))
 
 
-def log_ratios(r: Floats, freedom: int) -> Floats:
-    """How much likelier a correlation makes the surprises, in logs."""
-    return np.asarray(-(freedom - 1.5) / 2 * np.log(np.maximum(1 - r**2, 1e-12)))
+def log_ratios(squares: Floats, freedom: int) -> Floats:
+    """How much likelier a squared correlation makes the surprises, in logs."""
+    return np.asarray(-(freedom - 1.5) / 2 * np.log(np.maximum(1 - squares, 1e-12)))
 
 
 def weigh(target: Target, terms: Floats, delays: Sequence[int]) -> list[Evidence]:
     """The evidence of each cause whose terms these are."""
     r = terms @ target.surprises
-    stay = len(target.rows) / (1 + int(np.count_nonzero(np.diff(target.fit.site))))
+    stay = len(target.rows) / site_count(target.fit.site)
     shape = -1, len(VIEWS), len(delays)
     each = zip(r.reshape(shape), _discounts(target, terms, r).reshape(shape), strict=True)
     return [Evidence(tuple(delays), *pair, target.freedom, stay) for pair in each]
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #9f639af6
-LONGEST_SHIFT = 300
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #f6653fe8
 ECHO = 0.01  # the chance that luck alone makes one
 
 
@@ -265,32 +280,20 @@ def with_shifts(evidence: Evidence, target: Target, terms: Floats, among: int = 
     """The evidence of one cause, checked against the same terms at wrong timings.
 
     It is one `among` that many tests, any of which luck could give an echo."""
-    from scipy.fft import irfft, next_fast_len, rfft
-    from scipy.special import chdtri
+    from scipy.special import ndtri
 
-    places = target.clock.places[target.rows] - target.clock.places[target.rows[0]]
-    radius = min(int(places[-1]) // 2, LONGEST_SHIFT)
-    size, shifts = next_fast_len(int(places[-1]) + 1 + radius, True), np.arange(-radius, radius + 1)
-
-    def slid(fixed: Floats, moving: Floats) -> Floats:
-        line = np.zeros((1 + len(moving), size))
-        line[0, places], line[1:, places] = fixed, moving
-        spectra = rfft(line)
-        return np.asarray(irfft(spectra[0] * spectra[1:].conj(), size)[:, shifts])
-
-    ones = np.ones((1, len(places)))
-    overlap = slid(ones[0], ones)[0] / len(places)
-    wrong = (np.abs(shifts) > np.ptp(evidence.delays) + 1) & (overlap > 1 / 3 + 1e-9)
-    if not wrong.any():
+    slider, count = target.slider, len(target.rows)
+    apart = max(evidence.delays) - min(evidence.delays) + 1
+    wrong = np.flatnonzero((np.abs(slider.shifts) > apart) & (slider.overlap > 1 / 3 + 1e-9))
+    if not len(wrong):
         return evidence
-    by_view = [slid(target.surprises, part) for part in np.split(terms, len(VIEWS))]
-    squares = np.minimum(np.array(by_view)[..., wrong] ** 2 / overlap[wrong], 1)
+    sums = slider.sums(terms).take(wrong, axis=1).reshape(len(VIEWS), -1, len(wrong))
+    squares = np.minimum(sums**2 / slider.overlap[wrong], 1)
     top = squares.max(axis=(1, 2))[:, None]
-    beyond_chance = -len(places) * np.log1p(1e-12 - top) > chdtri(
-        1, ECHO / among / len(VIEWS) / wrong.sum()
-    )
-    shifted = log_ratios(np.sqrt(squares), evidence.freedom)
-    usual = len(places) * squares.mean(axis=(1, 2))[:, None]
+    luck = ndtri(ECHO / among / len(VIEWS) / len(wrong) / 2) ** 2
+    beyond_chance = -count * np.log1p(1e-12 - top) > luck
+    shifted = log_ratios(squares, evidence.freedom)
+    usual = count * squares.mean(axis=(1, 2))[:, None]
     discounts = np.maximum(evidence.discounts, usual - 2 * SLACK)
     return replace(evidence, discounts=discounts, echoes=top * beyond_chance, shifted=shifted)
 

@@ -7,7 +7,7 @@ __all__ = ['MOST_STEPS', 'STRETCHES', 'LATE', 'GIVEN_DELAYS', 'MOST_PARTNERS', '
            'SHAPE', 'CLOSED', 'DRIVER', 'CLOSED_START', 'DRIVER_STARTS', 'DRIVER_COST', 'SCOUTING', 'select', 'Term',
            'columns', 'Rules', 'RuleBook']
 
-# %% ../../nbs/library/methods/rules.ipynb #bb1137f1
+# %% ../../nbs/library/methods/rules.ipynb #d320d2ef
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arguments import Floats, Ints
-from .scenes import DECIMALS, FEWEST_STEPS, Scene, earlier
+from .scenes import DECIMALS, FEWEST_STEPS, Scene
 from ..stats import kalman
 from ..stats.agreement import normal_scores
 from ..stats.kalman import TERM_COST, Fit, Steps, first_guess, fit
@@ -34,24 +34,25 @@ DITHER = 0.01
 SMOOTH = 0.8  # the least correlation of a smooth series' anomaly with the next
 CLEARLY_CURVED = 15.0  # in deviance; a straight rule gains as much by luck once in thousands
 
-# %% ../../nbs/library/methods/rules.ipynb #b05bade4
+# %% ../../nbs/library/methods/rules.ipynb #03c2f281
 def select(
-    base: Floats, options: Sequence[Floats], target: Floats, most: int, cost: float = TERM_COST
+    base: Floats,
+    options: Floats,
+    target: Floats,
+    most: int,
+    cost: float = TERM_COST,
+    width: int = 1,
 ) -> list[int]:
-    """Up to `most` of the blocks of columns in `options`, in the order in which they help."""
+    """Up to `most` of the blocks of `width` columns in `options`, in the order in which they help."""
     chosen: list[int] = []
-    if not options:
+    if not options.size:
         return chosen
-    ends = np.cumsum([block.shape[1] for block in options])
-    left = residuals(base, np.column_stack([*options, target]))
+    left = residuals(base, np.column_stack([options, target]))
     while len(chosen) < most:
-        blocks, rest = np.split(left[:, :-1], ends[:-1], axis=1), left[:, -1]
-        costs = [
-            len(rest) * np.log((np.var(residuals(block, rest)) + 1e-12) / (np.var(rest) + 1e-12))
-            + cost * np.sqrt(block.shape[1])
-            for block in blocks
-        ]
-        if costs[best := int(np.argmin(costs))] >= 0:
+        blocks, rest = left[:, :-1].T.reshape(-1, width, len(left)).mT, left[:, -1:]
+        shares = (residuals(blocks, rest).var(axis=(1, 2)) + 1e-12) / (rest.var() + 1e-12)
+        costs = len(rest) * np.log(shares) + cost * np.sqrt(width)
+        if costs[best := int(costs.argmin())] >= 0:
             break
         chosen.append(best)
         left = residuals(blocks[best], left)
@@ -61,25 +62,27 @@ def select(
 class Term(NamedTuple):
     """A power of a series at a delay."""
 
-    values: Floats
+    line: Floats  # the series, on its clock's line
     delay: int
     power: int = 1
 
 
-def columns(terms: Sequence[Term], ticks: Ints, rows: Ints) -> Floats:
-    """The terms at these rows, side by side."""
-    table = [earlier(term.values, ticks, rows, term.delay) ** term.power for term in terms]
-    return np.reshape(table, (len(terms), len(rows))).T
+def columns(terms: Sequence[Term], scene: Scene, rows: Ints) -> Floats:
+    """The terms at these rows, side by side. A blank counts as the mean."""
+    table = np.empty((len(terms), len(rows)))
+    for row, term in zip(table, terms, strict=True):
+        row[:] = scene.clock.earlier(term.line, [term.delay], rows, 0)[0] ** term.power
+    return table.T
 
 
 def _given_terms(scene: Scene, rows: Ints, base: Floats, target: Floats) -> list[Term]:
     """The given series, and their squares, at the delays at which they help."""
     terms: list[Term] = []
-    for values in scene.given:
-        options = [Term(values, delay, power) for power in (1, 2) for delay in GIVEN_DELAYS]
-        known = np.hstack([base, columns(terms, scene.ticks, rows)])
-        blocks = np.hsplit(columns(options, scene.ticks, rows), len(options))
-        terms += [options[place] for place in select(known, blocks, target, len(LATE))]
+    for line in scene.given:
+        options = [Term(line, delay, power) for power in (1, 2) for delay in GIVEN_DELAYS]
+        known = np.hstack([base, columns(terms, scene, rows)])
+        chosen = select(known, columns(options, scene, rows), target, len(LATE))
+        terms += [options[place] for place in chosen]
     return terms
 
 
@@ -88,10 +91,10 @@ def _partners(scene: Scene, column: int, rows: Ints, base: Floats, target: Float
     others = [other for other in range(len(scene.states)) if other != column]
     if len(others) < 2:
         return others
-    pasts = ([Term(scene.states[other].values, delay) for delay in (0, *LATE)] for other in others)
-    blocks = [columns(past, scene.ticks, rows) for past in pasts]
+    delays = (0, *LATE)
+    pasts = scene.clock.earlier(scene.lines, delays, rows, 0)[others].reshape(-1, len(rows)).T
     most = min(MOST_PARTNERS, len(rows) // (2 * FEWEST_STEPS) + 1)
-    return [others[place] for place in select(base, blocks, target, most)]
+    return [others[place] for place in select(base, pasts, target, most, width=len(delays))]
 
 
 def _dither(values: Floats) -> float:
@@ -121,7 +124,7 @@ SCOUTING = 7  # rounds from each start, before the best one is followed to its p
 def _cheapest(fits: Sequence[Fit]) -> Fit:
     return min(fits, key=lambda found: found.cost)
 
-# %% ../../nbs/library/methods/rules.ipynb #433a6f6a
+# %% ../../nbs/library/methods/rules.ipynb #43375c3a
 class Rules:
     """The explanations of one column. Each is fitted when it is first asked for."""
 
@@ -137,10 +140,11 @@ class Rules:
         self.plain = best_curve(now, after, terms)
         base = np.hstack([self.plain.basis, terms])
         self.partners = _partners(scene, column, rows, base, after)
-        others = [scene.states[partner].values for partner in self.partners]
-        self.partner_terms = [Term(values, 0) for values in others]
-        self.late_terms = [Term(v, delay) for v in (self.values, *others) for delay in LATE]
-        squares = [Term(values, 0, 2) for values in others]
+        self.line = scene.clock.line(self.values)
+        others = [scene.lines[partner] for partner in self.partners]
+        self.partner_terms = [Term(line, 0) for line in others]
+        self.late_terms = [Term(line, delay) for line in (self.line, *others) for delay in LATE]
+        squares = [Term(line, 0, 2) for line in others]
         self.lates = self.at_steps([*self.late_terms, *squares])
         beside = self.at_steps(self.partner_terms)
         self.given_terms = _given_terms(scene, rows, np.hstack([base, beside]), after)
@@ -165,7 +169,7 @@ class Rules:
 
     def at_steps(self, terms: Sequence[Term]) -> Floats:
         """The terms at each step."""
-        return columns(terms, self.scene.ticks, self.rows)
+        return columns(terms, self.scene, self.rows)
 
     @cached_property
     def smooth(self) -> bool:

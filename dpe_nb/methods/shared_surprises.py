@@ -6,7 +6,7 @@
 __all__ = ['LEVEL', 'SLIGHT', 'MOST_ECHO', 'TELLING_CURVE', 'FEW', 'HINT', 'SEEDS', 'agreement', 'acts_at_once', 'Group',
            'mean_surprise', 'joining', 'worth_fitting', 'strongest_group', 'shared_groups']
 
-# %% ../../nbs/library/methods/shared_surprises.ipynb #937e2a28
+# %% ../../nbs/library/methods/shared_surprises.ipynb #45c5c944
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,8 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arguments import Floats
-from .rules import RuleBook, Rules
-from .scenes import earlier
+from .rules import RuleBook, Rules, Term
 from ..stats.agreement import Correlation, correlation, normal_scores
 
 LEVEL = 0.05  # of every test in the search for a driver
@@ -48,13 +47,12 @@ def agreement(a: Rules, b: Rules) -> Correlation:
     bar = math.hypot(SLIGHT, np.clip(echo, 0, MOST_ECHO))
     return _test(a, b.scores, bar)
 
-# %% ../../nbs/library/methods/shared_surprises.ipynb #ef5f1936
+# %% ../../nbs/library/methods/shared_surprises.ipynb #ed508b42
 def acts_at_once(cause: Rules, effect: Rules) -> bool:
     """Whether nearly all of the agreement goes when the cause's new value enters the effect's rule."""
     if cause.curvature < np.log(TELLING_CURVE) * len(cause.rows):
         return False
-    arrived = earlier(cause.values, cause.scene.ticks, effect.rows, -1)
-    pushes = np.column_stack([effect.at_steps(effect.late_terms), arrived])
+    pushes = effect.at_steps([*effect.late_terms, Term(cause.line, -1)])
     fast = effect.widened(effect.present.parameters, pushes)
     left = effect.by_row(normal_scores(fast.surprises / fast.spreads))
     before, after = (correlation(cause.scores, scores).r for scores in (effect.scores, left))

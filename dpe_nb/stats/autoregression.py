@@ -84,7 +84,7 @@ class Past:
             curved = [aa, aa * a, aa * aa, a * b, bb]
         return lagged, np.array([*curved, aa * b, a * bb, bb * b])
 
-# %% ../../nbs/library/stats/autoregression.ipynb #e70cc828
+# %% ../../nbs/library/stats/autoregression.ipynb #3987da05
 @dataclass(frozen=True)
 class Autoregression:
     """The model that was chosen for one series."""
@@ -119,6 +119,13 @@ class Autoregression:
         """What the calendar does not explain, in standard deviations of the series."""
         left = residuals(self.past.level, self.calendar_terms, self.past.clock.site)
         return left * (scaled(left)[1] > EXACT)
+
+    @cached_property
+    def trend_gain(self) -> float:
+        """The deviance that its first term saves, which is the straight trend if it has one."""
+        level = residuals(self.bent, self.terms[1:], self.past.clock.site)
+        ratio = (np.nansum(level**2) + 1e-12) / (np.nansum(self.surprises**2) + 1e-12)
+        return float(np.isfinite(level).sum() * np.log(ratio))
 
     @property
     def baseline(self) -> Floats:

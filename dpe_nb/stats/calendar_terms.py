@@ -6,16 +6,17 @@
 __all__ = ['OWN_LAGS', 'ENOUGH_TO_CHOOSE', 'ROWS_PER_TERM', 'HIGHEST_DEGREE', 'HARMONICS', 'GROWING', 'AKAIKE', 'SHORT_STUDY',
            'Clock', 'shift_time', 'Calendar']
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #8739ac85
+# %% ../../nbs/library/stats/calendar_terms.ipynb #21f47c36
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..core.arguments import Floats, Ints, within_limit
+from ..core.compiling import kernel
 from ..core.states import MAX_CELLS
 from ..core.timeline import Timeline
-from .least_squares import Block, centred
-from .seasons import site_numbers, steps
+from .least_squares import Block, centre
+from .seasons import harmonics, site_numbers, steps
 
 OWN_LAGS = 8  # the furthest that a series looks back at itself
 ENOUGH_TO_CHOOSE = 20_000  # rows; a longer record chooses its terms on a fixed sample
@@ -26,12 +27,21 @@ GROWING = 4  # terms: the first two harmonics may grow or fade over the record
 AKAIKE = 2.0  # the price of a term that is cheap to keep and dangerous to miss
 SHORT_STUDY = 40  # steps; in a shorter one, each time gets a term that all sites share
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #222477b4
+# %% ../../nbs/library/stats/calendar_terms.ipynb #b85e86df
+@kernel
+def _look_back(lines: Floats, places: Ints, delays: Ints, blank: float, found: Floats) -> None:
+    for line in range(len(lines)):
+        for step in range(len(delays)):
+            for row in range(len(places)):
+                value = lines[line, np.uint64(places[row] - delays[step])]
+                found[line, step, row] = value if value == value else blank
+
+
 class Clock:
     """A record's rows on one line, on which they can look up to `reach` steps back or ahead."""
 
     def __init__(self, time: Timeline, reach: int = 0) -> None:
-        reach = max(reach, OWN_LAGS)
+        self.reach = reach = max(reach, OWN_LAGS)
         self.places = reach + np.cumsum(np.minimum(np.diff(time.ticks, prepend=0), reach + 1))
         self.size = int(self.places[-1]) + reach + 1
         within_limit(self.size, MAX_CELLS, "Gaps times the longest lag", "Use shorter lags.")
@@ -51,26 +61,29 @@ class Clock:
         line[..., self.places] = values
         return line
 
-    def earlier(self, line: Floats, delays: Sequence[int], rows: Ints | slice) -> Floats:
-        """What a line holds at each delay before `rows`: by delay, and then by row."""
-        return np.asarray(line.take(self.places[rows] - np.array(delays)[:, None], axis=-1))
+    def earlier(
+        self, line: Floats, delays: Sequence[int], rows: Ints | slice, blank: float = np.nan
+    ) -> Floats:
+        """What a line holds at each delay before `rows`, or else `blank`: by delay, and then by row."""
+        if max(map(abs, delays), default=0) > self.reach or line.shape[-1] != self.size:
+            raise IndexError(f"The delays {delays} leave the line.")
+        lines, places = line.reshape(-1, self.size), self.places[rows]
+        found = np.empty((len(lines), len(delays), len(places)))
+        _look_back(
+            np.ascontiguousarray(lines), places, np.array(delays, np.int64), float(blank), found
+        )
+        return found.reshape(*line.shape[:-1], *found.shape[1:])
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #3f491bb2
+# %% ../../nbs/library/stats/calendar_terms.ipynb #65f4af31
 def _trend(clock: Clock, rows: Ints | slice, degree: int) -> Floats:
     along = 2 * clock.when[rows] / max(clock.span - 1, 1) - 1
     return np.polynomial.legendre.legvander(along, degree).T[1:]
 
 
-def _waves(when: Floats, period: float, count: int) -> Floats:
-    """A cosine and a sine for each harmonic, to `count` terms in all."""
-    angles = np.outer(np.arange(1, count // 2 + 1), when % period * (2 * np.pi / period))
-    return np.stack([np.cos(angles), np.sin(angles)], axis=1).reshape(count, len(when))
-
-
 def shift_time(values: Floats, clock: Clock) -> float:
     """The time at which one step up or down, beside a straight trend, fits a series best."""
     rows = np.flatnonzero(~np.isnan(values))
-    pair = centred(np.stack([values[rows], clock.when[rows]]), clock.site[rows])
+    pair = centre(np.stack([values[rows], clock.when[rows]]), clock.site[rows])
     order = np.argsort(clock.when[rows], kind="stable")
     level, along = pair[:, order]
     along /= np.sqrt(along @ along) + 1e-100
@@ -79,7 +92,7 @@ def shift_time(values: Floats, clock: Clock) -> float:
     fit = np.cumsum(level - along * (along @ level)) ** 2 / np.maximum(own, 1)
     return float(clock.when[rows[order[np.argmax(fit >= fit.max() * (1 - 1e-9))]]])
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #bbe2256e
+# %% ../../nbs/library/stats/calendar_terms.ipynb #c9397135
 class Calendar:
     """The terms of a record with these seasons, in blocks: the trend, each season, each season's
     growth, the times that sites share, and a level shift. One that is not `used` has none."""
@@ -96,7 +109,7 @@ class Calendar:
     def _blocks(self, rows: Ints | slice, sizes: Sequence[int]) -> list[Floats]:
         when, trend = self.clock.when[rows], _trend(self.clock, rows, sizes[0])
         seasons = [
-            _waves(when, period, size)
+            harmonics(when, period, size)
             for period, size in zip(self.periods * 2, sizes[1:-1], strict=True)
         ]
         count = len(self.periods)
@@ -110,7 +123,7 @@ class Calendar:
 
     def offer(self, picked: Ints, shift: float) -> list[Block]:
         """The blocks to choose from, at the `picked` rows of the clock's sample."""
-        trend, *seasons, times = (terms[:, picked] for terms in self.widest)
+        trend, *seasons, times = (terms.take(picked, axis=1) for terms in self.widest)
         schwarz, count = float(np.log(len(picked))), len(self.periods)
         later = self.clock.when[None, self.clock.sample[picked]] > shift
         return [

@@ -4,17 +4,22 @@
 
 # %% auto #0
 __all__ = ['ERROR', 'ERROR_SLOPE', 'ERROR_MEMORY', 'SHOCK', 'BY_PARENT', 'BY_OFFSPRING', 'BEND', 'DRIVE', 'MEMORY', 'SQUARE',
-           'CUBE', 'WANDER', 'SETTINGS', 'SIZES', 'PRIORS', 'TAILS', 'TERM_COST', 'NUDGE', 'SETTLED', 'Steps', 'Fit',
+           'CUBE', 'WANDER', 'SETTINGS', 'SIZES', 'PRIORS', 'TAILS', 'TERM_COST', 'NUDGE', 'OF_VARIANCE', 'RULE',
+           'PUSH', 'SEASON', 'SURPRISE', 'VARIANCE', 'DRIVER', 'SENSITIVITY', 'WITH_ERROR', 'SETTLED', 'Steps', 'Fit',
            'first_guess', 'fit']
 
-# %% ../../nbs/library/stats/kalman.ipynb #6f6ed514
+# %% ../../nbs/library/stats/kalman.ipynb #90a49348
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..core.arguments import Floats, Mask
-from ..core.compiling import kernel
+from ..core.compiling import inlined, kernel
+from ..core.lanes import LANES, every, least, load, most, store
 from .splines import least_squares
 
 # Where each setting stands. The coefficients of the rule, the pushes and the season follow them.
@@ -28,9 +33,13 @@ PRIORS = np.array([0, 1, 1, 0, 2, 2, 4, 0, 0.3, 1, 10, 0])
 TAILS = 8.0  # degrees of freedom of the surprises, so that one wild count cannot settle a contest
 TERM_COST = 6.0  # the deviance that an optional term must earn: about Schwarz's log(n)
 NUDGE = 1e-6  # for derivatives
+OF_VARIANCE = 0.4  # the information in the logarithm of a variance, under these tails
+# The kinds of coefficient; and what the filter keeps of the model itself at each step.
+RULE, PUSH, SEASON = range(3)
+SURPRISE, VARIANCE, DRIVER, SENSITIVITY, WITH_ERROR = range(5)
 SETTLED = 0.002  # a fit ends when a round gains less deviance than this for each step
 
-# %% ../../nbs/library/stats/kalman.ipynb #a13a9efb
+# %% ../../nbs/library/stats/kalman.ipynb #346a6a1e
 @dataclass(frozen=True)
 class Steps:
     """One standardised series as steps from `now` to `after`, with the regressors of its rule."""
@@ -56,113 +65,166 @@ class Fit:
     sensitivity: Floats  # g
     echoes: Floats  # the covariance of the error in `now` with the standardised surprise
 
-    @property
+    @cached_property
     def cost(self) -> float:
         """The penalised deviance. Lower is better."""
         return float(self.deviances.sum() + self.penalty)
 
-# %% ../../nbs/library/stats/kalman.ipynb #2d15960a
+# %% ../../nbs/library/stats/kalman.ipynb #7e18c3a7
+@inlined
+def _bounded(z: Any) -> Any:
+    return least(most(z, -4.0), 4.0)
+
+
 @kernel
 def _filter(
     settings: Floats,
-    anchors: Floats,
-    fresh: Mask,
-    counts: tuple[Floats, Floats],
-    rule: tuple[Floats, Floats, Floats],
-    pushes: Floats,
-) -> tuple[Floats, Floats, Floats]:
-    """The surprises and their variances; then the first column's driver, sensitivity and echoes.
+    nudges: Floats,
+    regressors: Floats,
+    sums: Floats,
+    counts: tuple[Floats, Floats, Mask],
+    first: Floats,
+    scores: Floats,
+) -> None:
+    """Fill `first` with the first model's course, and `scores` with two rows for each step: the
+    weighted derivatives of its surprise and its variance, after what each should ideally change by.
 
-    `rule` is f and its derivatives at the `anchors`, which lie near the true states.
+    `sums` has the first model's `regressors` times its coefficients, by their kind.
     """
-    (now, after), (heights, slopes, bends) = counts, rule
-    steps, models = heights.shape
-    surprises = np.empty((steps, models))
-    variances = np.empty((steps, models))
-    first = np.empty((3, steps))
-    states = np.zeros((models, 5))  # the means of e and z, then their covariances
-    persistence = 0.97 * np.tanh(settings[ERROR_MEMORY])
-    for t in range(steps):
-        for m in range(models):
-            error, growth = settings[ERROR, m] ** 2, settings[ERROR_SLOPE, m]
-            e, z, ee, ez, zz = states[m, 0], states[m, 1], states[m, 2], states[m, 3], states[m, 4]
+    now, after, fresh = counts
+    steps = len(now)
+    for m in range(0, settings.shape[1], LANES):
+        error = load(settings, ERROR, m) * load(settings, ERROR, m)
+        growth = load(settings, ERROR_SLOPE, m)
+        persistence = load(settings, ERROR_MEMORY, m)
+        shock = load(settings, SHOCK, m)
+        by_parent = load(settings, BY_PARENT, m)
+        by_offspring = load(settings, BY_OFFSPRING, m)
+        push_bend = load(settings, BEND, m)
+        drive = load(settings, DRIVE, m)
+        memory = load(settings, MEMORY, m)
+        square = load(settings, SQUARE, m)
+        cube = load(settings, CUBE, m)
+        wandering = load(settings, WANDER, m) * load(settings, WANDER, m)
+        renewed = error * (1.0 - persistence * persistence)
+        of_rule = load(nudges, RULE, m)
+        of_push = load(nudges, PUSH, m)
+        of_season = load(nudges, SEASON, m)
+        e = z = ee = ez = zz = every(0.0)  # the means of e and z, and their covariances
+        for t in range(steps):
             if fresh[t]:
-                e, z, ez, zz = 0.0, 0.0, 0.0, 1.0
-                ee = error * ((1 + growth * anchors[t]) ** 2 + 0.02)
+                e = z = ez = every(0.0)
+                zz = every(1.0)
+                size = 1.0 + growth * now[t]
+                ee = error * (size * size + 0.02)
 
-            # Forecast the next count.
-            x = now[t, m] - e
-            away = x - anchors[t]
-            f = heights[t, m] + away * (slopes[t, m] + away * bends[t, m] / 2)
-            slope = slopes[t, m] + away * bends[t, m]
-            g = 1 + settings[BY_PARENT, m] * x + settings[BY_OFFSPRING, m] * f
-            total = pushes[t, m] + settings[DRIVE, m] * z
-            push = total + settings[BEND, m] * total**2
-            blur = bends[t, m] * ee / 2  # what a curved rule makes of an uncertain state
+            # Forecast the next count, from the rule near the present one.
+            later = load(regressors, t, m)
+            present = load(regressors, steps + t, m)
+            bend = sums[2 * steps + t, RULE] + of_rule * load(regressors, 2 * steps + t, m)
+            tangent = sums[steps + t, RULE] + of_rule * present
+            away = -sums[steps + t, SEASON] - of_season * present - e
+            x = now[t] + away
+            f = sums[t, RULE] + of_rule * later + away * (tangent + away * bend * 0.5)
+            g = 1.0 + by_parent * x + by_offspring * f
+            total = sums[t, PUSH] + of_push * later + drive * z
+            push = total + push_bend * total * total
+            blur = bend * ee * 0.5  # what a curved rule makes of an uncertain state
             forecast = f + g * push + blur
-            surprise = after[t, m] - forecast - persistence[m] * e
+            surprise = after[t] - sums[t, SEASON] - of_season * later - forecast - persistence * e
 
             # Share the surprise out between the error, the driver and the shock.
-            slope += (settings[BY_PARENT, m] + settings[BY_OFFSPRING, m] * slope) * push
-            by_e = persistence[m] - slope
-            by_z = g * settings[DRIVE, m] * (1 + 2 * settings[BEND, m] * total)
-            new_error = error * ((1 + growth * forecast) ** 2 + 0.02) * (1 - persistence[m] ** 2)
+            slope = tangent + away * bend
+            by_e = persistence - slope - (by_parent + by_offspring * slope) * push
+            by_z = g * drive * (1.0 + 2.0 * push_bend * total)
+            size = 1.0 + growth * forecast
+            new_error = renewed * (size * size + 0.02)
             with_e = by_e * ee + by_z * ez
             with_z = by_e * ez + by_z * zz
-            variance = by_e * with_e + by_z * with_z + new_error + 2 * blur**2 + 1e-6
-            variance += (settings[SHOCK, m] * g) ** 2
-            with_next = persistence[m] * with_e + new_error
-            weight = 1 / variance
-            z = min(max(z + with_z * weight * surprise, -4.0), 4.0)
-            zz -= with_z**2 * weight
-            surprises[t, m] = surprise
-            variances[t, m] = variance
-            if m == 0:
-                first[0, t] = z
-                first[1, t] = g
-                first[2, t] = with_e * np.sqrt(weight)
+            jolt = shock * g
+            unforeseen = new_error + 2.0 * blur * blur + jolt * jolt + 1e-6
+            variance = by_e * with_e + by_z * with_z + unforeseen
+            with_next = persistence * with_e + new_error
+            weight = 1.0 / variance
+            z = _bounded(z + with_z * weight * surprise)
+            zz = zz - with_z * weight * with_z
+
+            if m == 0:  # the first lane is the model itself
+                for kept, values in enumerate((surprise, variance, z, g, with_e)):
+                    store(scores, 2 * t, 0, values)
+                    first[kept, t] = scores[2 * t, 0]
+            own, expected = first[SURPRISE, t], first[VARIANCE, t]
+            trust = (TAILS + 1) / (TAILS * expected + own * own)
+            store(scores, 2 * t, m, (surprise - own) * (math.sqrt(trust) / NUDGE))
+            per_variance = math.sqrt(OF_VARIANCE) / NUDGE / expected
+            store(scores, 2 * t + 1, m, (variance - expected) * per_variance)
+            scores[2 * t, 0] = math.sqrt(trust) * own
+            scores[2 * t + 1, 0] = (1 - trust * own * own) * (0.5 / math.sqrt(OF_VARIANCE))
 
             # Move the error and the driver on by one step.
-            memory, square, cube = settings[MEMORY, m], settings[SQUARE, m], settings[CUBE, m]
-            z_slope = memory + z * (2 * square + 3 * cube * z)
-            z_blur = (square + 3 * cube * z) * zz
-            z = z * (memory + z * (square + z * cube)) - square + z_blur
-            states[m, 0] = persistence[m] * e + with_next * weight * surprise
-            states[m, 1] = min(max(z, -4.0), 4.0)
-            states[m, 2] = persistence[m] ** 2 * ee + new_error - with_next**2 * weight
-            states[m, 3] = z_slope * (persistence[m] * ez - with_next * with_z * weight)
-            states[m, 4] = z_slope**2 * zz + min(2 * z_blur**2 + settings[WANDER, m] ** 2, 4.0)
-    return surprises, variances, first
+            curve = square + 3.0 * cube * z
+            z_slope = memory + z * (square + curve)
+            z_blur = curve * zz
+            z = _bounded(z * (memory + z * (square + z * cube)) - square + z_blur)
+            e = persistence * e + with_next * weight * surprise
+            ee = persistence * persistence * ee + new_error - with_next * weight * with_next
+            ez = z_slope * (persistence * ez - with_next * weight * with_z)
+            zz = z_slope * z_slope * zz + least(2.0 * z_blur * z_blur + wandering, 4.0)
 
-# %% ../../nbs/library/stats/kalman.ipynb #976d0907
-def _run(steps: Steps, parameters: Floats, nudges: Floats) -> tuple[Fit, Floats, Floats]:
-    """The model at these parameters; and the derivatives of its surprises, in standard
-    deviations, and of the logarithms of their variances."""
-    models = parameters[:, None] + nudges
-    models[SIZES] = np.exp(np.minimum(models[SIZES], 5))
-    pushed = SETTINGS + steps.rule[0].shape[1]
-    seasonal = pushed + steps.pushes.shape[1]
-    rule, season = models[SETTINGS:pushed], models[seasonal:]
-    surprises, variances, (driver, sensitivity, echoes) = _filter(
-        models,
-        steps.now,
-        steps.fresh,
-        (
-            steps.now[:, None] - steps.season[0] @ season,
-            steps.after[:, None] - steps.season[1] @ season,
-        ),
-        (steps.rule[0] @ rule, steps.rule[1] @ rule, steps.rule[2] @ rule),
-        steps.pushes @ models[pushed:seasonal],
-    )
-    surprise, variance = surprises[:, 0], variances[:, 0]
-    deviances = np.log(variance) + (TAILS + 1) * np.log1p(surprise**2 / variance / TAILS)
-    penalty = float(PRIORS @ parameters[:SETTINGS] ** 2)
-    spreads = np.sqrt(variance)
-    return (
-        Fit(parameters, deviances, penalty, surprise, spreads, driver, sensitivity, echoes),
-        (surprises[:, 1:] - surprise[:, None]) / (NUDGE * spreads[:, None]),
-        (variances[:, 1:] - variance[:, None]) / (NUDGE * variance[:, None]),
-    )
+# %% ../../nbs/library/stats/kalman.ipynb #1c03496f
+class _Model:
+    """The filter, set up for some steps and for the `settings` that are free to move."""
+
+    def __init__(self, steps: Steps, settings: Sequence[int]) -> None:
+        rule, (season_now, season_after) = steps.rule, steps.season
+        count = len(steps.now)
+        first = 1 + len(settings)
+        pushed = first + rule[0].shape[1]
+        seasonal = pushed + steps.pushes.shape[1]
+        self.used = used = seasonal + season_now.shape[1]
+        width = used + -used % LANES
+        self.coefficients = slice(first, used)
+        self.counts = steps.now, steps.after, steps.fresh
+
+        self.setting_nudges = np.zeros((SETTINGS, width))
+        self.setting_nudges[list(settings), range(1, first)] = NUDGE
+        self.kinds = np.zeros((3, width))
+        self.kinds[RULE, first:pushed] = 1
+        self.kinds[PUSH, pushed:seasonal] = 1
+        self.kinds[SEASON, seasonal:used] = 1
+        self.nudges = NUDGE * self.kinds
+
+        # Three tables: for the next count, for the present one and the rule's slope, and for its bend.
+        tables = np.zeros((3, count, width))
+        for table, basis in zip(tables, rule, strict=True):
+            table[:, first:pushed] = basis
+        tables[0, :, pushed:seasonal] = steps.pushes
+        tables[0, :, seasonal:used] = season_after
+        tables[1, :, seasonal:used] = season_now
+        self.regressors = tables.reshape(-1, width)
+        self.scores = np.empty((2 * count, width))
+
+    def run(self, parameters: Floats) -> Fit:
+        """The model at these parameters."""
+        models = parameters[:SETTINGS, None] + self.setting_nudges
+        models[SIZES] = np.exp(np.minimum(models[SIZES], 5))
+        models[ERROR_MEMORY] = 0.97 * np.tanh(models[ERROR_MEMORY])
+        by_kind = self.kinds[:, self.coefficients] * parameters[SETTINGS:]
+        sums = self.regressors[:, self.coefficients] @ by_kind.T
+        first = np.empty((5, len(self.scores) // 2))
+        _filter(models, self.nudges, self.regressors, sums, self.counts, first, self.scores)
+        surprises, variances, driver, sensitivity, with_error = first
+        deviances = np.log(variances) + (TAILS + 1) * np.log1p(surprises**2 / variances / TAILS)
+        penalty = float(PRIORS @ parameters[:SETTINGS] ** 2)
+        spreads = np.sqrt(variances)
+        echoes = with_error / spreads
+        return Fit(parameters, deviances, penalty, surprises, spreads, driver, sensitivity, echoes)
+
+    def slopes(self) -> tuple[Floats, Floats]:
+        """The information and the gradient at the last run."""
+        scores = self.scores[:, : self.used]
+        products = scores.T @ scores
+        return products[1:, 1:], products[0, 1:]
 
 
 def first_guess(steps: Steps, sizes: Mapping[int, float]) -> Floats:
@@ -175,7 +237,7 @@ def first_guess(steps: Steps, sizes: Mapping[int, float]) -> Floats:
     settings[list(sizes)] = np.log(scatter * np.array([*sizes.values()]))
     return np.concatenate([settings, coefficients, np.zeros(steps.season[0].shape[1])])
 
-# %% ../../nbs/library/stats/kalman.ipynb #4c27bb8f
+# %% ../../nbs/library/stats/kalman.ipynb #56810fc9
 def _price(estimates: Floats, covariance: Floats) -> float:
     """What optional terms cost. One that does not earn its price gives back its gain instead."""
     price = 0.0
@@ -205,35 +267,33 @@ def fit(
     The parameters at the places `optional` count towards the penalty.
     """
     free = np.array([*settings, *range(SETTINGS, len(start))])
-    nudges = np.zeros((len(start), len(free) + 1))
-    nudges[free, np.arange(len(free)) + 1] = NUDGE
+    model = _Model(steps, settings)
     priors = np.append(PRIORS, np.zeros(len(start) - SETTINGS))[free]
     caution = np.where(free < SETTINGS, 0.01, 0.0001) * len(steps.now)
 
-    def scored(best: Fit, by_mean: Floats, by_variance: Floats) -> tuple[Floats, Floats]:
-        sizes = best.surprises / best.spreads
-        weights = (TAILS + 1) / (TAILS + sizes**2)
-        information = (by_mean.T * weights) @ by_mean + 0.4 * by_variance.T @ by_variance
-        gradient = by_mean.T @ (weights * sizes) + by_variance.T @ (1 - weights * sizes**2) / 2
+    def scored(best: Fit) -> tuple[Floats, Floats]:
+        information, gradient = model.slopes()
         return information + np.diag(priors), gradient + priors * best.parameters[free]
 
-    best, *slopes = _run(steps, start, nudges)
-    information, gradient = scored(best, *slopes)
+    best = model.run(start)
+    information, gradient = scored(best)
     damping = 1.0
     for _ in range(rounds):
         brake = np.diag(damping * (information.diagonal() / 1000 + caution))
         parameters = best.parameters.copy()
         parameters[free] -= np.linalg.solve(information + brake, gradient)
-        trial, *slopes = _run(steps, parameters, nudges)
+        trial = model.run(parameters)
         if not (gain := best.cost - trial.cost) > 0:
             damping = max(6 * damping, 1)
             continue
         best = trial
-        information, gradient = scored(best, *slopes)
+        information, gradient = scored(best)
         if gain < SETTLED * len(steps.now) and damping < 2:
             break
         damping = max(damping / 4, 0.03)
+    if not len(optional):
+        return best
     covariance = np.linalg.inv(information + np.diag(information.diagonal() / 1e9 + caution / 100))
-    priced = np.isin(free, optional)
+    priced = np.array([place in optional for place in free.tolist()])
     price = _price(best.parameters[free][priced], covariance[priced][:, priced])
     return replace(best, penalty=best.penalty + price)

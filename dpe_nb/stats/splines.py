@@ -6,8 +6,9 @@
 __all__ = ['KNOT_COUNTS', 'POINTS_PER_KNOT', 'KNOT_COST', 'least_squares', 'residuals', 'knots_of', 'spline_basis',
            'basis_with_slopes', 'Curve', 'best_curve']
 
-# %% ../../nbs/library/stats/splines.ipynb #a610f5dd
+# %% ../../nbs/library/stats/splines.ipynb #4bcf90c4
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -17,35 +18,41 @@ KNOT_COUNTS = (2, 4, 6, 9, 14, 22)  # each about half as many again as the last
 POINTS_PER_KNOT = 10
 KNOT_COST = 3.0  # in deviance: above Akaike's 2, since the best of several counts is taken
 
-# %% ../../nbs/library/stats/splines.ipynb #07bacdf5
+# %% ../../nbs/library/stats/splines.ipynb #19bbc9c0
 def least_squares(design: Floats, target: Floats) -> Floats:
-    """The coefficients of the best fit. Columns that repeat others share their weight."""
-    products = design.T @ design
-    products[np.diag_indices_from(products)] += 1e-11 * products.diagonal() + 1e-12
-    return np.asarray(np.linalg.solve(products, design.T @ target))
+    """The coefficients of the best fit, or of a stack of fits. Columns that repeat others share their weight."""
+    products = design.mT @ design
+    diagonal = np.einsum("...ii->...i", products)
+    diagonal += 1e-11 * diagonal + 1e-12
+    return np.asarray(np.linalg.solve(products, design.mT @ target))
 
 
 def residuals(design: Floats, target: Floats) -> Floats:
     """What the best fit leaves of the target."""
     return target - design @ least_squares(design, target)
 
-# %% ../../nbs/library/stats/splines.ipynb #8fdd87fa
+# %% ../../nbs/library/stats/splines.ipynb #f3de60fd
+@cache
+def _shares(count: int) -> Floats:
+    return np.linspace(0.005, 0.995, count)
+
+
 def knots_of(values: Floats, count: int) -> Floats:
     """Up to `count` knots, with equal shares of the values between them."""
-    places = np.linspace(0.005, 0.995, count) * (len(values) - 1)
-    return np.unique(np.sort(values)[places.astype(int)])
+    places = _shares(count) * (len(values) - 1)
+    return np.array(sorted(set(np.sort(values)[places.astype(int)].tolist())))
 
 
 def spline_basis(values: Floats, knots: Floats) -> Floats:
     """A column of ones, the values, and one column for each inner knot."""
-    basis = np.ones((len(values), max(len(knots), 2)))
-    basis[:, 1] = values
+    basis = np.ones((max(len(knots), 2), len(values)))
+    basis[1] = values
     if len(knots) > 2:
-        past = np.maximum(values[:, None] - knots, 0)
+        past = np.maximum(values - knots[:, None], 0)
         cubes = past * past * past
-        cubes = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])
-        basis[:, 2:] = cubes[:, :-1] - cubes[:, -1:]
-    return basis
+        cubes = (cubes[:-1] - cubes[-1]) / (knots[-1] - knots[:-1, None])
+        basis[2:] = cubes[:-1] - cubes[-1]
+    return basis.T
 
 
 def basis_with_slopes(values: Floats, knots: Floats) -> tuple[Floats, Floats, Floats]:
