@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['dpe_contrast']
 
-# %% ../nbs/06_dpe.ipynb #b5153dd9
+# %% ../nbs/06_dpe.ipynb #c8063aa5
 from collections.abc import Hashable, Iterable
 
 import pandas as pd
@@ -14,11 +14,11 @@ from .core.arguments import Seed, generator
 from .core.records import Data, read_pair
 from .core.states import basis
 from .methods.contrast_result import Contrast
-from .methods.convergence import library_sizes, skill_by_size
+from .methods.convergence import library_sizes, mean_skill, skill_by_size
 from .methods.cross_mapping import settle_pair
 from .methods.mixed_states import Mixing
 
-# %% ../nbs/06_dpe.ipynb #7e18712f
+# %% ../nbs/06_dpe.ipynb #685076c8
 def dpe_contrast(
     cause: Data,
     effect: Data,
@@ -86,7 +86,9 @@ def dpe_contrast(
     wanted = [n] if sizes is None else sorted({*library_sizes(sizes, n, k), n})
     draws = 1 if sizes is None else samples
     tables, ties = skill_by_size(tasks, k, embedding.exclusion, wanted, draws, random)
-    first, second = (table.mean(axis=1) for table in tables)
+    first, second = (
+        pd.Series(rho, pd.Index(wanted, name="library size")) for rho in mean_skill(tables)
+    )
     by_size = pd.DataFrame({"rho_cause": first, "rho_effect": second, "delta": first - second})
     return Contrast(
         **basis(record, embedding, n, ties),

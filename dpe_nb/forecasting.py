@@ -22,7 +22,7 @@ from .methods.forecast_result import Forecast, SMapForecast
 from .methods.forecast_task import read_sources, scored, settled_task
 from .methods.multivariate import Several
 
-# %% ../nbs/03_forecasting.ipynb #280acf3e
+# %% ../nbs/03_forecasting.ipynb #dfc4bb4c
 def choose_embedding(
     x: Data,
     *,
@@ -67,9 +67,9 @@ def choose_embedding(
     record = read({"x": x}, data, by)
     widest, horizon = widest_embedding(record, max_E, tau, horizon, exclusion)
     widest, rows = affordable(record, (0,), widest, horizon)
-    skills, ties = skill_by_E(record, 0, widest, horizon, rows)
+    skills, tied = skill_by_E(record, 0, widest, horizon, rows)
     best = replace(widest, E=best_E(skills))
-    facts = basis(record, best, len(rows), ties[best.E - 1])
+    facts = basis(record, best, len(rows), int(tied[best.E - 1].sum()) / len(rows))
     return EmbeddingChoice(**facts, horizon=horizon, skill=skills)
 
 # %% ../nbs/03_forecasting.ipynb #fcd43069

@@ -6,7 +6,7 @@
 __all__ = ['Floats', 'Ints', 'Mask', 'Seed', 'MAX_ROWS', 'MAX_E', 'whole', 'real', 'choice', 'several', 'within_limit',
            'generator']
 
-# %% ../../nbs/library/core/arguments.ipynb #207ef7b6
+# %% ../../nbs/library/core/arguments.ipynb #a0536e18
 import math
 from collections.abc import Collection, Iterable
 from numbers import Integral, Real
@@ -22,9 +22,8 @@ Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
 
 MAX_ROWS = 10_000_000
 MAX_E = 100
-_WHOLE = (int, Integral)  # the first is in the second, but is found ten times sooner
 
-# %% ../../nbs/library/core/arguments.ipynb #7a84236e
+# %% ../../nbs/library/core/arguments.ipynb #201930c2
 def _legal(low: float, high: float) -> str:
     if high < math.inf:
         return f" from {low:,} to {high:,}"
@@ -33,14 +32,20 @@ def _legal(low: float, high: float) -> str:
 
 def whole(name: str, value: object, low: float = 1, high: float = MAX_ROWS) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
-    if isinstance(value, _WHOLE) and not isinstance(value, bool) and low <= int(value) <= high:
+    if type(value) is int and low <= value <= high:  # the usual case, found ten times sooner
+        return value
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
     raise ValueError(f"{name}={value!r} is not allowed: give a whole number{_legal(low, high)}.")
 
 
 def real(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a float, if it is a finite number from `low` to `high`."""
-    if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
+    if (
+        isinstance(value, (float, int, Real))
+        and math.isfinite(value)
+        and low <= float(value) <= high
+    ):
         return float(value)
     raise ValueError(f"{name}={value!r} is not allowed: give a finite number{_legal(low, high)}.")
 

@@ -37,7 +37,7 @@ _SITE = (
 )
 _LABEL = "( ?(id|name|code|no|nr|num|number|label))?"
 
-# %% ../../nbs/library/core/column_names.ipynb #e6fcf8c0
+# %% ../../nbs/library/core/column_names.ipynb #1829fdfb
 @lru_cache(maxsize=4096)
 def _words(name: str, brackets: bool) -> str:
     """A name in lower-case words, with or without what it has in brackets."""
@@ -53,6 +53,9 @@ def _fits(name: str, pattern: str, whole: bool) -> bool:
     return re.search(rf"\b({pattern})s?\b", _words(name, True)) is not None
 
 
+_remembered = lru_cache(maxsize=4096, typed=True)
+
+
 def is_named(name: Hashable, pattern: str) -> bool:
     """Whether the whole name, apart from any unit in brackets, fits a pattern."""
     return _fits(str(name), pattern, True)
@@ -62,11 +65,13 @@ def _mentions(name: Hashable, pattern: str) -> bool:
     return _fits(str(name), pattern, False)
 
 
+@_remembered
 def names_time(name: Hashable) -> bool:
     """Whether this is a usual name for a column of times: "Day number", "time (s)", "Years BP"."""
     return is_named(name, _TIME) or (names_age(name) and _mentions(name, "age|year|yr|cal|time"))
 
 
+@_remembered
 def hints_time(name: Hashable) -> bool:
     """Whether this may name a column of times: "t" and "survey year", but also "day length"."""
     return (
@@ -76,16 +81,19 @@ def hints_time(name: Hashable) -> bool:
     )
 
 
+@_remembered
 def names_part(name: Hashable) -> bool:
     """Whether this is a name or an abbreviation of a part of a date."""
     return is_named(name, _PART)
 
 
+@_remembered
 def names_date(name: Hashable) -> bool:
     """Whether numbers under this name may be dates in disguise."""
     return _mentions(name, rf"{_DATE}|month|week|[ymd]{{6,8}}")
 
 
+@_remembered
 def names_age(name: Hashable) -> bool:
     """Whether this names a time that counts backwards, such as "Age (cal yr BP)"."""
     unit = re.search(r"[(\[] ?[kM](a|yr)\b", str(name))
@@ -94,22 +102,26 @@ def names_age(name: Hashable) -> bool:
     )
 
 
+@_remembered
 def names_either_way(name: Hashable) -> bool:
     """Whether this may count either way: an animal ages forwards, and a sediment core backwards."""
     return is_named(name, r"(\w+ )?(age|depth)( \w+)?|[km]yrs?")
 
 
+@_remembered
 def names_site(name: Hashable) -> bool:
     """Whether this is a usual name for a column of sites."""
     kind = "sampl(e|ing)|monitoring|study|field|survey|weather|collection"
     return is_named(name, rf"(({kind}) )?({_SITE})s?{_LABEL}")
 
 
+@_remembered
 def hints_site(name: Hashable) -> bool:
     """Whether labels under this name are sites, though numbers need not be: "fish per plot"."""
     return is_named(name, rf"(\w+ )*({_SITE})s?{_LABEL}")
 
 
+@_remembered
 def names_counter(name: Hashable) -> bool:
     """Whether this is a usual name for a column that numbers the rows or the samples."""
     return str(name) == "#" or is_named(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Function', 'kernel', 'inlined']
 
-# %% ../../nbs/library/core/compiling.ipynb #46c3de14
+# %% ../../nbs/library/core/compiling.ipynb #6ae310f4
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,17 +26,24 @@ _SETTINGS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
-_LANES_VERSION = zlib.crc32(Path(lanes.__file__).read_bytes())
+_STEPS: set[Callable[..., Any]] = set()
 
-# %% ../../nbs/library/core/compiling.ipynb #d0c7311b
+# %% ../../nbs/library/core/compiling.ipynb #2bba1170
 _NumbaCache: Any = caching.FunctionCache
+
+
+def _sources(function: Any) -> tuple[int, ...]:
+    """A checksum of each other file whose code a kernel may hold: numba watches only its own."""
+    steps = [step for step in _STEPS if function.__globals__.get(step.__name__) is step]
+    files = {lanes.__file__, *(step.__code__.co_filename for step in steps)}
+    return tuple(sorted(zlib.crc32(Path(file).read_bytes()) for file in files))
 
 
 class _Cache(_NumbaCache):  # type: ignore[misc]
     """numba's store of one compiled function, which treats a fault as a miss."""
 
     def _index_key(self, *given: Any) -> Any:
-        return super()._index_key(*given), _LANES_VERSION  # numba watches only the kernel's file
+        return super()._index_key(*given), _sources(self._py_func)
 
     def load_overload(self, *given: Any) -> Any:
         try:
@@ -61,8 +68,9 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Mark a step that only kernels of its own module call. It compiles sooner than a kernel."""
-    register_jitable(forceinline=True, **_SETTINGS)(function)
+    """Mark a step that only kernels call. It compiles sooner than a kernel."""
+    register_jitable(forceinline=True, _nrt=False, **_SETTINGS)(function)
+    _STEPS.add(function)
     return function
 
 # %% ../../nbs/library/core/compiling.ipynb #0a3194b0

@@ -28,9 +28,11 @@ _FINER = {
     "minute": ("second",),
 }
 
-# %% ../../nbs/library/core/date_parts.ipynb #66166d4e
-def as_numbers(cells: pd.Series) -> Floats:
+# %% ../../nbs/library/core/date_parts.ipynb #b6d9cfc2
+def as_numbers(cells: pd.Series | Floats) -> Floats:
     """A column as numbers, with NaN for any cell that is not one. "Day 1", "Day 2" are 1 and 2."""
+    if isinstance(cells, np.ndarray):
+        return cells
     if cells.dtype.kind == "O" and len(cells):
         text = cells.astype(str).str.replace(",", ".")
         if word := re.fullmatch(r"([A-Za-z]+[-_ ]?)\d+", str(cells.iloc[0])):

@@ -51,7 +51,7 @@ _CALENDAR = (
 )
 STEP = "step"  # the name of an index that numbers rows which are known to be in order
 
-# %% ../../nbs/library/core/roles.ipynb #d5bfccb9
+# %% ../../nbs/library/core/roles.ipynb #edacfd4a
 def as_frame(name: str, table: Any) -> pd.DataFrame:
     """A table as pandas holds it. Those of xarray and polars convert themselves."""
     if not isinstance(table, pd.DataFrame) and hasattr(table, "to_pandas"):
@@ -68,15 +68,14 @@ def as_frame(name: str, table: Any) -> pd.DataFrame:
 
 def column(data: pd.DataFrame, name: Any) -> pd.Series:
     """The column with exactly this name. A number is a name too, never a position."""
-    places = [
-        i for i, label in enumerate(data.columns) if isinstance(name, Hashable) and label == name
-    ]
+    labels = data.columns.tolist() if isinstance(name, Hashable) else []
+    places = [label for label in labels if label == name]
     if len(places) != 1:
         problem = "more than one column" if places else "no column"
         raise ValueError(
             f"There is {problem} named {name!r:.60}. The columns are {list(data.columns[:30])}."
         )
-    return data.iloc[:, places[0]]
+    return data[places[0]]
 
 # %% ../../nbs/library/core/roles.ipynb #1c369339
 def _holds_sites(cells: pd.Series) -> bool:
@@ -247,7 +246,7 @@ def _row_numbers(index: pd.Index, sites: pd.Index | None) -> pd.Index:
             )
     return index
 
-# %% ../../nbs/library/core/roles.ipynb #6b27e754
+# %% ../../nbs/library/core/roles.ipynb #979aa5cc
 @dataclass(frozen=True)
 class Layout:
     """Each row's time and site, and the columns that they came from."""
@@ -277,7 +276,7 @@ def _rows_with_readings(table: pd.DataFrame, used: Collection[Hashable]) -> Ints
             and not names_counter(name)
             and (dtype.kind in "biuf" or mostly(table[name], r"[-<>]?[\d.,]+"))
         ):
-            filled |= table[name].notna().to_numpy()
+            filled |= pd.notna(table[name].values)
             if filled.all():
                 return None
     return np.flatnonzero(filled) if filled.any() else None
@@ -354,29 +353,34 @@ def layout(
         _refuse_unnamed_sites(part, found.times if timed else None, [*used, *series])
     return replace(found, used=used)
 
-# %% ../../nbs/library/core/roles.ipynb #77a7cf28
-def not_a_series(cells: pd.Series, order: Ints | None = None) -> str | None:
-    """Why a column holds no measurements, if it does not. `order` puts its rows in time order."""
-    name = cells.name
-    if names_time(name) or holds_dates(cells) or cells.dtype.kind == "m":
+# %% ../../nbs/library/core/roles.ipynb #40d48b3f
+def not_a_series(name: Hashable, cells: Any, order: Ints | None = None) -> str | None:
+    """Why a column holds no measurements, if it does not. The cells are a Series, or an array of
+    floats. `order` puts them in time order."""
+    kind = cells.dtype.kind
+    if names_time(name) or (kind not in "iuf" and (kind == "m" or holds_dates(cells))):
         return "is a time"
-    if cells.dtype.kind not in "iuf":
+    if kind not in "iuf":
         return "names sites" if names_site(name) else None
     values = as_numbers(cells)
-    whole = not (values[np.isfinite(values)] % 1).any()
+    whole = (
+        not (values.item(0) % 1 > 0 or (np.floor(values) < values).any()) if len(values) else True
+    )
     if not (whole or hints_time(name)):
         return None
     if whole and names_site(name):
         return "names sites"
-    ordered = pd.Series(values[:1000] if order is None else values[order[:1000]])
-    counted = len(cells) >= FEWEST_COUNTED and (counts_rows(ordered) or counts_rows(cells))
+    ordered = values[:1000] if order is None else values[order[:1000]]
+    counted = len(cells) >= FEWEST_COUNTED and (
+        counts_rows(ordered) or (order is not None and counts_rows(values))
+    )
     if (whole and names_counter(name)) or counted:
         return "only numbers the rows"
     if (
         len(cells) >= FEWEST_COUNTED
         and hints_time(name)
         and len(str(name)) > 1
-        and _is_clockwork(ordered)
+        and _is_clockwork(pd.Series(ordered))
     ):
         return "is a time"
     return None

@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['KEPT', 'FEWEST_LEVELS', 'WILD_GAP', 'CODE_GAP', 'WILD_BLOOM', 'CODE_BLOOM', 'FEWEST_REPEATS', 'SHORTEST_RUN',
-           'SMALLEST_DROP', 'SHORTEST_SEASON', 'MOST_STUCK', 'survey', 'codes', 'wild_values', 'refuse_codes', 'Stuck',
-           'could_share', 'outages', 'refuse_outages', 'on_straight_lines', 'repeated_suspects', 'kept_values']
+           'SMALLEST_DROP', 'SHORTEST_SEASON', 'MOST_STUCK', 'SMALLEST_CODE', 'survey', 'codes', 'wild_values',
+           'refuse_codes', 'Stuck', 'could_share', 'outages', 'refuse_outages', 'on_straight_lines',
+           'repeated_suspects', 'kept_values']
 
-# %% ../../nbs/library/core/suspects.ipynb #0ae9e18e
+# %% ../../nbs/library/core/suspects.ipynb #dfa918da
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,8 +36,10 @@ SHORTEST_RUN = 3  # rows: an instrument that fails stays down for a while
 SMALLEST_DROP = 4  # a count that is usually below this falls to zero by itself
 SHORTEST_SEASON = 0.2  # of the record: briefer pauses on a schedule are maintenance
 MOST_STUCK = 5  # values that are examined in each series
+SMALLEST_CODE = 99
+_NONE = np.empty(0)
 
-# %% ../../nbs/library/core/suspects.ipynb #b639b4cd
+# %% ../../nbs/library/core/suspects.ipynb #71fc88c2
 @kernel
 def _levels(ordered: Floats) -> tuple[Floats, Ints]:
     """The distinct numbers among sorted values, and how often each occurs."""
@@ -103,34 +106,37 @@ def _repeated(levels: Floats, counts: Ints) -> tuple[Mask, Mask]:
 
 
 @kernel
-def _scan(ordered: Floats) -> tuple[float, float, bool]:
+def _scan(ordered: Floats) -> tuple[float, float, bool, bool]:
     last = len(ordered) - 1
     while last > 0 and ordered[last] != ordered[last]:
         last -= 1
     repeats = False
     for row in range(last + 2 - FEWEST_REPEATS):
         repeats |= ordered[row] == ordered[row + FEWEST_REPEATS - 1]
-    return ordered[0], ordered[last], repeats
+    return ordered[0], ordered[last], last < len(ordered) - 1, repeats
 
 
-def survey(values: Floats) -> tuple[float, float, bool, Floats]:
-    """The least and greatest values, whether `codes` could find any, and the values that it sticks at."""
+def survey(values: Floats) -> tuple[float, float, bool, bool, Floats]:
+    """The least and greatest values, whether any is missing, whether `codes` could find any,
+    and the values that the series sticks at."""
     ordered = values.copy()
     ordered.sort()
-    low, high, repeats = _scan(ordered)
-    far = False
-    frequent = np.empty(0)
+    low, high, blanks, repeats = _scan(ordered)
+    coded = False
+    frequent = _NONE
     if repeats:  # a series without them compiles none of this
         levels, counts = _levels(ordered)
         distant, common = _repeated(levels, counts)
-        far = bool(distant.any())
+        coded = bool(np.count_nonzero(distant))
         frequent = levels[common]
-    return low, high, far or _spelled_like_code(low) or _spelled_like_code(high), frequent
+    if low <= -SMALLEST_CODE or high >= SMALLEST_CODE:
+        coded = coded or _spelled_like_code(low) or _spelled_like_code(high)
+    return low, high, blanks, coded, frequent
 
-# %% ../../nbs/library/core/suspects.ipynb #8f4fc34e
+# %% ../../nbs/library/core/suspects.ipynb #49eac2ab
 def _spelled_like_code(value: float) -> bool:
     """Whether the digits are a person's choice: 999.9, -99, -6999 or -888.88."""
-    if not abs(value) >= 99:
+    if not abs(value) >= SMALLEST_CODE:
         return False
     digits = f"{abs(value):.7g}".replace(".", "")
     return re.fullmatch(r"9{2,}|\d?([1-9])\1{2,}" if value < 0 else "9{3,}", digits) is not None

@@ -5,16 +5,18 @@
 # %% auto #0
 __all__ = ['Job', 'Answer', 'QUIET_SECONDS', 'WORTH_SHARING', 'options', 'progress_stream', 'spread', 'pieces']
 
-# %% ../../nbs/library/core/threads.ipynb #83c5a9b8
+# %% ../../nbs/library/core/threads.ipynb #50b544d7
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import repeat
 from typing import Any, TextIO, TypeVar
 
 import numba
@@ -124,7 +126,7 @@ def _watch(answers: Iterable[Answer], total: int, label: str) -> list[Answer]:
             done.extend(tqdm(waiting, label, total, leave=False, file=stream, initial=len(done)))
     return done
 
-# %% ../../nbs/library/core/threads.ipynb #9d50a3c6
+# %% ../../nbs/library/core/threads.ipynb #050c9d5e
 @cache
 def _pool(workers: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(workers, "dpe_nb", initializer=_unpin)
@@ -143,6 +145,46 @@ def _alone(work: Callable[[Job], Answer], settings: _Options, job: Job) -> Answe
     finally:
         _in_job.reset(outside)
         _current.reset(outer)
+
+
+def _together(
+    work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int, label: str
+) -> list[Answer]:
+    """Each thread takes the next job that waits. The caller's is one of them, so short work is
+    done by the time that the others wake, and costs little more than it would alone."""
+    waiting = deque(enumerate(jobs))
+    answers: dict[int, Answer] = {}
+    errors: dict[int, Exception] = {}
+
+    def take() -> Iterator[None]:
+        """Do jobs until none waits, and count off those that any thread has finished."""
+        counted = 0
+        while waiting:
+            try:
+                place, job = waiting.popleft()
+            except IndexError:  # another thread was quicker
+                return
+            try:
+                answers[place] = work(job)
+            except Exception as error:
+                errors[place] = error
+                waiting.clear()
+            yield from repeat(None, (finished := len(answers)) - counted)
+            counted = finished
+
+    others = []
+    try:
+        for _ in range(min(workers, len(jobs)) - 1):
+            others.append(_pool(workers - 1).submit(deque, take(), 0))
+        _watch(take(), len(jobs), label)
+    finally:  # an interrupt too leaves no job waiting or running
+        waiting.clear()
+        for other in others:
+            if not other.cancel():
+                other.result()
+    if errors:
+        raise errors[min(errors)]  # as one thread would have
+    return [answers[place] for place in range(len(jobs))]
 
 
 def spread(
@@ -165,15 +207,7 @@ def spread(
             return _watch(executor.map(alone, jobs), len(jobs), label)
     if settings.workers == 1 or size < WORTH_SHARING:
         return _watch(map(alone, jobs), len(jobs), label)
-    pool = _pool(settings.workers)
-    futures = []
-    try:
-        for job in jobs:
-            futures.append(pool.submit(alone, job))
-        return _watch((future.result() for future in futures), len(jobs), label)
-    except BaseException:  # an error or an interrupt leaves no job waiting or running
-        wait([future for future in futures if not future.cancel()])
-        raise
+    return _together(alone, jobs, settings.workers, label)
 
 
 def pieces(total: int, size: int) -> list[slice]:

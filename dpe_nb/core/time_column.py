@@ -42,24 +42,24 @@ Time: TypeAlias = Hashable | Sequence[Hashable] | Literal[False] | None
 FEWEST_COUNTED = 20  # in fewer rows, a measurement may rise evenly by chance
 EDGE_COLUMNS = 5  # a time with an unknown name is sought among the first few columns, and the last
 
-# %% ../../nbs/library/core/time_column.ipynb #760389db
-def _steps(cells: pd.Series) -> Floats:
+# %% ../../nbs/library/core/time_column.ipynb #7098300b
+def _steps(cells: pd.Series | Floats) -> Floats:
     if cells.dtype.kind not in "iufO":
         return np.empty(0)
-    values = as_numbers(cells if len(cells) <= 1000 else cells.iloc[:1000])
+    values = as_numbers(cells if len(cells) <= 1000 else cells.take(np.arange(1000)))
     values = values[np.isfinite(values)]
     return values[1:] - values[:-1]
 
 
 def _even(steps: Floats) -> bool:
-    if not len(steps):
+    if not len(steps) or abs(np.sign(steps).sum()) < 0.4 * len(steps):  # too many go each way
         return False
     ordered = np.sort(steps)
     usual = (ordered[len(steps) // 2] + ordered[(len(steps) - 1) // 2]) / 2  # the median
     return bool(usual and np.count_nonzero(np.abs(steps / usual - 1) <= 0.02) / len(steps) > 0.7)
 
 
-def counts_rows(cells: pd.Series) -> bool:
+def counts_rows(cells: pd.Series | Floats) -> bool:
     """Whether the cells mostly go up, or down, by one and the same step."""
     return _even(_steps(cells))
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['SITE_GAP', 'Timeline', 'counted', 'timeline']
 
-# %% ../../nbs/library/core/timeline.ipynb #00727121
+# %% ../../nbs/library/core/timeline.ipynb #42718a2d
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -19,16 +20,21 @@ from .wording import Unclear, keywords, listed
 # Sites lie further apart than any lag or exclusion can reach.
 SITE_GAP = 10 * MAX_ROWS
 
-# %% ../../nbs/library/core/timeline.ipynb #9f7f8523
+# %% ../../nbs/library/core/timeline.ipynb #17921aa8
 @dataclass(frozen=True)
 class Timeline:
     """Rows in time order, on a regular grid."""
 
-    index: pd.Index  # the time of each row, or its (site, time)
+    given: pd.Index | None  # the time of each row, or its (site, time); None for row numbers
     ticks: Ints
     step: Any  # what to add to a time to reach the next
     order: Ints | None = None  # where each row stood in the input, if it moved
     left_out: int = 0  # rows of the input that had no readings, and no place on the grid
+
+    @cached_property
+    def index(self) -> pd.Index:
+        """The rows' labels. Row numbers are made only when they are asked for."""
+        return pd.RangeIndex(len(self.ticks)) if self.given is None else self.given
 
     def arrange(self, values: Any) -> Any:
         """One value for each row of the input, in time order."""
@@ -62,9 +68,9 @@ class Timeline:
 
 def counted(n: int) -> Timeline:
     """The timeline of a plain array: its row numbers."""
-    return Timeline(pd.RangeIndex(n), np.arange(n), 1)
+    return Timeline(None, np.arange(n), 1)
 
-# %% ../../nbs/library/core/timeline.ipynb #8568935c
+# %% ../../nbs/library/core/timeline.ipynb #41579832
 def _refuse_irregular(problem: str, times: pd.Index, sites: pd.Index | None) -> NoReturn:
     step = spacing(times, sites).suggested
     fix: dict[str, Any] = {"step": step}
@@ -79,10 +85,14 @@ def _refuse_irregular(problem: str, times: pd.Index, sites: pd.Index | None) -> 
 
 def timeline(times: pd.Index, sites: pd.Index | None = None) -> Timeline:
     """Sort rows by site and time, and place them on a grid."""
-    if sites is None and times.equals(pd.RangeIndex(len(times))):
+    if isinstance(times, pd.RangeIndex) and sites is None and times.step == 1:
         return Timeline(times, np.arange(len(times)), 1)
-    site = site_codes(sites, len(times))
     clock, unit = read_clock(times)
+    if sites is None and clock.dtype.kind == "i" and len(clock) > 1:
+        steps = clock[1:] - clock[:-1]
+        if 0 < steps.min() == steps.max():  # in order and even, which is the usual case
+            return Timeline(times, np.arange(len(times)), unit * int(steps[0]))
+    site = site_codes(sites, len(times))
     order = np.lexsort((clock, site))
     index = (times if sites is None else pd.MultiIndex.from_arrays([sites, times]))[order]
 

@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['LEVEL', 'CrossMap', 'BothWays', 'Convergence', 'LagScan']
 
-# %% ../../nbs/library/methods/crossmap_result.ipynb #f7dd3b50
+# %% ../../nbs/library/methods/crossmap_result.ipynb #75cb67bc
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from .forecast_result import Estimates, Noted
+from .labelling import on_demand
 from .result import frozen, number, seed_note
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 LEVEL = 0.05
 
-# %% ../../nbs/library/methods/crossmap_result.ipynb #4a5914f1
+# %% ../../nbs/library/methods/crossmap_result.ipynb #9a79b958
 @frozen
 class CrossMap(Estimates):
     """The cause, estimated from the states of the effect.
@@ -51,8 +52,8 @@ class BothWays(Noted):
         The same, the other way round.
     """
 
-    forward: pd.Series
-    reverse: pd.Series
+    forward: pd.Series = on_demand()
+    reverse: pd.Series = on_demand()
 
     def directions(self) -> list[tuple[str, pd.Series]]:
         """Each direction's name and skills."""
@@ -62,7 +63,7 @@ class BothWays(Noted):
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"forward": self.forward, "reverse": self.reverse})
 
-# %% ../../nbs/library/methods/crossmap_result.ipynb #08a5d96f
+# %% ../../nbs/library/methods/crossmap_result.ipynb #a9c9b099
 @frozen
 class Convergence(BothWays):
     """Mean skill by library size, both ways.
@@ -86,8 +87,8 @@ class Convergence(BothWays):
         worked out when first read, and is NaN with one size or too few states.
     """
 
-    forward_samples: pd.DataFrame
-    reverse_samples: pd.DataFrame
+    forward_samples: pd.DataFrame = on_demand()
+    reverse_samples: pd.DataFrame = on_demand()
     samples: int
     lag: int
     seed: int | None

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Sources', 'read_sources', 'Task', 'forecast_task', 'settled_task', 'timed', 'described', 'scored']
 
-# %% ../../nbs/library/methods/forecast_task.ipynb #1664fa4d
+# %% ../../nbs/library/methods/forecast_task.ipynb #2f447c1c
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
@@ -17,8 +17,8 @@ import pandas as pd
 from ..core.arguments import MAX_ROWS, Floats, Ints, Mask, whole
 from ..core.estimates import skill
 from ..core.neighbours import Neighbours, nearest
-from ..core.records import Data, Record, Rows, read, read_all
-from ..core.states import Block, Embedding, States, basis, has_blanks, joined, unbroken, usable
+from ..core.records import Data, Record, Rows, has_blanks, read, read_all
+from ..core.states import Block, Embedding, States, basis, joined, unbroken, usable
 from .embedding_choice import settle_block
 from .labelling import Unlabelled
 from .multivariate import Several, names_several, on_one_scale, read_blocks, within

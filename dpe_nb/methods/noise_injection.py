@@ -5,16 +5,15 @@
 # %% auto #0
 __all__ = ['Mapped', 'BATCH', 'in_order', 'NoisyPair', 'noisy_pair', 'checked_grid', 'skill_plane']
 
-# %% ../../nbs/library/methods/noise_injection.ipynb #ed8d4d26
+# %% ../../nbs/library/methods/noise_injection.ipynb #bb71e747
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
-from ..core import kd_tree
 from ..core.arguments import Floats, Ints, real, several, whole, within_limit
 from ..core.estimates import estimate, skills
-from ..core.neighbours import Neighbours
+from ..core.neighbours import Neighbours, side_by_side
 from ..core.records import Record, standardised
 from ..core.states import Embedding, usable, varying
 from ..core.threads import pieces, spread
@@ -30,7 +29,7 @@ def in_order(first: Floats, second: Floats) -> bool:
     gaps = np.nan_to_num(standardised(first) - standardised(second))
     return bool(gaps[np.argmax(np.abs(gaps) > 1e-6 * np.abs(gaps).max())] < 0)
 
-# %% ../../nbs/library/methods/noise_injection.ipynb #0216de51
+# %% ../../nbs/library/methods/noise_injection.ipynb #a9c1b253
 @dataclass(frozen=True)
 class NoisyPair:
     """Two scaled series, the rows and ticks of their states, and the seed of their noise."""
@@ -60,21 +59,17 @@ class NoisyPair:
         """Estimate each of targets[:, copy, :] from the states of sources[:, copy]."""
         n = len(self.rows)
         copies = sources.shape[1]
-        k = self.embedding.E + 1
         lagged = self.rows[:, None] + np.array(self.embedding.offsets)
-        found, distances = np.empty((k, n * copies), np.int64), np.empty((k, n * copies))
-        for copy, points in enumerate(np.take(sources.T, lagged, axis=1)):
-            order = np.arange(n)
-            kd_tree.arrange(points, order, kd_tree.LEAF)
-            tree = kd_tree.build(points, self.ticks, order)
-            slots = order * copies + copy
-            kd_tree.search(
-                points, self.ticks, tree, self.embedding.exclusion, order, slots, found, distances
-            )
-        found *= copies
-        found += np.tile(np.arange(copies), n)
+        points = sources[lagged].transpose(0, 2, 1)
         observed = targets[self.rows]
-        estimated = estimate(Neighbours(found, distances), observed.reshape(n * copies, -1))
+        estimated = np.empty(observed.shape)
+        for some, neighbours in side_by_side(points, self.ticks, self.embedding.exclusion):
+            count = some.stop - some.start
+            own = neighbours.states * copies + np.repeat(np.arange(some.start, some.stop), n)
+            means = estimate(
+                Neighbours(own, neighbours.distances), observed.reshape(n * copies, -1)
+            )
+            estimated[:, some] = means.reshape(count, n, -1).transpose(1, 0, 2)
         return observed.reshape(n, -1), estimated.reshape(n, -1)
 
     def both_ways(self, sigma: float, etas: Floats, noise: Floats) -> tuple[Mapped, Mapped]:

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['BRIDGE', 'autocorrelations', 'fading_lag', 'on_grid', 'innovations', 'default_exclusion']
 
-# %% ../../nbs/library/stats/autocorrelation.ipynb #1e92b6aa
+# %% ../../nbs/library/stats/autocorrelation.ipynb #10a67158
 import numpy as np
 
 from ..core.arguments import Floats, Ints
 from ..core.compiling import kernel
-from ..core.records import Record
-from ..core.states import has_blanks
+from ..core.records import Record, has_blanks
 
 BRIDGE = 4  # the longest hole, in steps, that a forecast is carried across
 
