@@ -8,31 +8,33 @@ __all__ = ['analyze', 'audit', 'baseline', 'ccm', 'choose_delay', 'choose_embedd
            'lag_scan', 'link_test', 'multiview', 'mystery', 'network', 'noise_scan', 'nonlinearity', 'options', 'power',
            'prepare', 'read_table', 'report', 'simplex', 'smap', 'systems']
 
-# %% ../nbs/library/api.ipynb #fbe601ff
+# %% ../nbs/library/api.ipynb #5a577f1b
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
-from . import datasets, systems
-from .analysis import analyze
-from .auditing import audit
-from .bootstrap import dpe
-from .contrast import dpe_contrast
-from .core.threads import options
-from .crossmap import ccm, cross_map, lag_scan
-from .embedding import choose_delay, embed, false_neighbours
-from .forecasting import choose_embedding, simplex, smap
-from .mysteries import mystery
-from .networks import cross_map_matrix, network
-from .noise import noise_scan
-from .planning import power
-from .prediction import forecast, multiview, nonlinearity
-from .preparation import prepare
-from .rebuilding import hidden_driver
-from .reports import report
-from .significance import baseline, link_test
-from .strengths import interactions
-from .tables import read_table
-from .verdict import diagnose
+if TYPE_CHECKING:  # for editors and type checkers
+    from dpe_nb import datasets, systems
+    from dpe_nb.analysis import analyze
+    from dpe_nb.auditing import audit
+    from dpe_nb.bootstrap import dpe
+    from dpe_nb.contrast import dpe_contrast
+    from dpe_nb.core.threads import options
+    from dpe_nb.crossmap import ccm, cross_map, lag_scan
+    from dpe_nb.embedding import choose_delay, embed, false_neighbours
+    from dpe_nb.forecasting import choose_embedding, simplex, smap
+    from dpe_nb.mysteries import mystery
+    from dpe_nb.networks import cross_map_matrix, network
+    from dpe_nb.noise import noise_scan
+    from dpe_nb.planning import power
+    from dpe_nb.prediction import forecast, multiview, nonlinearity
+    from dpe_nb.preparation import prepare
+    from dpe_nb.rebuilding import hidden_driver
+    from dpe_nb.reports import report
+    from dpe_nb.significance import baseline, link_test
+    from dpe_nb.strengths import interactions
+    from dpe_nb.tables import read_table
+    from dpe_nb.verdict import diagnose
 
 __version__ = "0.2.0"
 
@@ -72,9 +74,42 @@ _all_ = [
     "systems",
 ]
 
-# %% ../nbs/library/api.ipynb #b40fd444
+# %% ../nbs/library/api.ipynb #ce3d891d
+_NAMES = {
+    "analysis": ["analyze"],
+    "auditing": ["audit"],
+    "bench": ["workbench"],
+    "bootstrap": ["dpe"],
+    "contrast": ["dpe_contrast"],
+    "core.threads": ["options"],
+    "crossmap": ["ccm", "cross_map", "lag_scan"],
+    "embedding": ["choose_delay", "embed", "false_neighbours"],
+    "forecasting": ["choose_embedding", "simplex", "smap"],
+    "mysteries": ["mystery"],
+    "networks": ["cross_map_matrix", "network"],
+    "noise": ["noise_scan"],
+    "planning": ["power"],
+    "prediction": ["forecast", "multiview", "nonlinearity"],
+    "preparation": ["prepare"],
+    "rebuilding": ["hidden_driver"],
+    "reports": ["report"],
+    "significance": ["baseline", "link_test"],
+    "strengths": ["interactions"],
+    "tables": ["read_table"],
+    "verdict": ["diagnose"],
+    "widgets": ["explore", "animate", "show"],
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+
+
 def __getattr__(name: str) -> Any:
-    homes = {"explore": "widgets", "animate": "widgets", "show": "widgets", "workbench": "bench"}
-    if name in homes:
-        return getattr(import_module(f"dpe_nb.{homes[name]}"), name)
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"dpe_nb.{_HOMES[name]}"), name)
+        return globals()[name]
+    if name.isidentifier() and not name.startswith("_") and find_spec(f"dpe_nb.{name}"):
+        return import_module(f"dpe_nb.{name}")
     raise AttributeError(f"module 'dpe_nb' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*_all_, *_HOMES, "__version__"})
