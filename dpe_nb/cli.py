@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['main']
 
-# %% ../nbs/library/cli.ipynb #4f974a8e
+# %% ../nbs/library/cli.ipynb #2fcaeeba
+import atexit
+import gc
 import io
 import sys
 from argparse import Namespace
@@ -16,7 +18,7 @@ from .app.parser import parser
 from .core.wording import plain_text
 from .teaching.editions import copy_course, copy_notes, open_lab
 
-# %% ../nbs/library/cli.ipynb #47098cf3
+# %% ../nbs/library/cli.ipynb #8a64ee49
 def _run_course(asked: Namespace) -> None:
     written, kept = copy_course(asked.folder)
     for note in copy_notes(asked.folder, written, kept):
@@ -46,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # Python would spend a third of a second on tidying before it ends
     try:
         asked = parser().parse_args(arguments)
         {"analyze": run_analysis, "course": _run_course}[asked.command](asked)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PRINT_SCALE', 'NARROWEST_PANEL', 'SAVING', 'new_axes', 'settle', 'rendered']
 
-# %% ../../nbs/library/drawing/figures.ipynb #a1ab4b5d
+# %% ../../nbs/library/drawing/figures.ipynb #244b2721
 import io
 import threading
 import warnings
@@ -17,6 +17,7 @@ from typing import Any
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -42,7 +43,7 @@ class _File:
 _lock = threading.RLock()
 _file = ContextVar[_File | None]("dpe_nb figure file", default=None)
 
-# %% ../../nbs/library/drawing/figures.ipynb #28580afb
+# %% ../../nbs/library/drawing/figures.ipynb #5ecf68b1
 def new_axes(
     style: dict[Any, Any], rows: int, columns: int, size: tuple[float, float], **options: Any
 ) -> Any:
@@ -89,6 +90,11 @@ def rendered(
                 _shrink_text(figure)
             for ax in figure.axes:
                 make_room(ax)
+            if form == "png":  # savefig would go through the whole drawing to lay it out
+                figure.set_dpi(dpi)
+                FigureCanvasAgg(figure)
+                figure.get_layout_engine().execute(figure)
+                figure.set_layout_engine(None)
             figure.savefig(
                 content, format=form, dpi=dpi, facecolor="white", metadata=_UNDATED.get(form)
             )

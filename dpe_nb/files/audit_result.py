@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 STOP, CHECK, NOTE = "stop", "check", "note"
 MOST_LANES = 24
 
-# %% ../../nbs/library/files/audit_result.ipynb #204d5f67
+# %% ../../nbs/library/files/audit_result.ipynb #6a2428a0
 @frozen
 class Audit(Result):
     """What is wrong with a table, and what would be left to analyse.
@@ -107,6 +107,7 @@ class Audit(Result):
         from matplotlib.dates import ConciseDateFormatter
 
         from dpe_nb import plots
+        from dpe_nb.drawing.outlines import outline
 
         names = self.values.columns[:MOST_LANES]
         if ax is None:
@@ -135,11 +136,14 @@ class Audit(Result):
             heights = (
                 0.7 * (values - values.min()) / (values.max() - values.min() or 1)
             ).to_numpy()
-            line = (
-                np.insert(times, starts, times[starts]),
-                np.insert(heights, starts, np.nan) - lane,
+            heights = np.insert(heights, starts, np.nan) - lane
+            seen = outline(heights)
+            ax.plot(
+                np.insert(times, starts, times[starts])[seen],
+                heights[seen],
+                color=plots.INK,
+                linewidth=0.6,
             )
-            ax.plot(*line, color=plots.INK, linewidth=0.6)
             mark(values == 0, -lane - 0.13, "zero", plots.GREY, "|")
             mark(values.isna() & ~self.odd[name], -lane - 0.13, "missing", plots.CAUSE, "|")
             mark(self.odd[name], -lane - 0.13, "text or code", plots.EFFECT, "x")

@@ -6,7 +6,7 @@
 __all__ = ['MAX_BYTES', 'MAX_UNPACKED', 'MAX_TABLE_CELLS', 'MAX_COLUMNS', 'WORKBOOKS', 'SMALLER', 'Sheet', 'file_bytes',
            'text_sheet', 'is_workbook', 'sheet_names', 'workbook_sheet']
 
-# %% ../../nbs/library/files/cells.ipynb #583b4335
+# %% ../../nbs/library/files/cells.ipynb #97f60a5b
 import csv
 import datetime
 import io
@@ -15,7 +15,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -68,35 +68,33 @@ def file_bytes(source: str | Path | BinaryIO) -> tuple[str, bytes]:
     within_limit(len(content), MAX_BYTES, "The file's size in bytes", SMALLER)
     return Path(str(getattr(source, "name", "table"))).name, content
 
-# %% ../../nbs/library/files/cells.ipynb #9472ffcb
+# %% ../../nbs/library/files/cells.ipynb #0a979c97
 def _check_size(rows: int, columns: int) -> None:
     within_limit(rows, MAX_ROWS, "The number of lines", SMALLER)
     within_limit(columns, MAX_COLUMNS, "The number of columns", "Give each series one column.")
     within_limit(rows * columns, MAX_TABLE_CELLS, "The number of cells", SMALLER)
 
 
-def _sheet(numbered: Iterator[tuple[int, Sequence[str]]], separator: str | None) -> Sheet:
-    """Gather rows a batch at a time: a list for each of a million rows would double the memory."""
-    blocks: list[NDArray[np.object_]] = []
-    lines: list[int] = []
-    fields: list[int] = []
+def _sheet(numbered: Iterator[tuple[Sequence[str], int]], separator: str | None) -> Sheet:
+    """Gather rows, each with the line on which it ends. They come a batch at a time: a list for
+    each of a million rows would double the memory."""
+    texts: list[str] = []
+    ends = [0]
+    counts: list[int] = []
     width = 0
-    while batch := list(islice(numbered, 500)):
-        places, rows = zip(*batch, strict=True)
-        lines += places
-        fields += map(len, rows)
-        width = max(width, *map(len, rows))
-        _check_size(len(lines), width)
-        columns = [list(map(str.strip, cells)) for cells in zip_longest(*rows, fillvalue="")]
-        blocks.append(np.array(columns, object).reshape(len(columns), len(rows)).T)
-    cells = np.full((len(lines), width), "", object)
-    start = 0
-    for block in blocks:
-        cells[start : start + len(block), : block.shape[1]] = block
-        start += len(block)
-    return Sheet(cells, np.array(lines, np.int64), np.array(fields, np.int64), separator)
+    while batch := list(islice(numbered, 200)):
+        rows, places = zip(*batch, strict=True)
+        ends += places
+        counts += map(len, rows)
+        width = max(width, *counts[-len(rows) :])
+        _check_size(len(counts), width)
+        texts += map(str.strip, chain.from_iterable(rows))
+    fields = np.array(counts, np.int64)
+    cells = np.full((len(fields), width), "", object)
+    cells[np.arange(width) < fields[:, None]] = np.fromiter(texts, object, len(texts))
+    return Sheet(cells, np.array(ends[:-1], np.int64) + 1, fields, separator)
 
-# %% ../../nbs/library/files/cells.ipynb #181b9f63
+# %% ../../nbs/library/files/cells.ipynb #c4bf1bec
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
@@ -134,21 +132,21 @@ def text_sheet(content: bytes, encoding: str, separator: str | None) -> Sheet:
     if separator != " ":
         within_limit(text.count(separator), MAX_TABLE_CELLS, "The number of cells", SMALLER)
     reader = _reader(text.split("\n"), separator, strict=True)
+    del text  # its lines are a second copy
 
-    def numbered() -> Iterator[tuple[int, list[str]]]:
-        start = 1
+    def numbered() -> Iterator[tuple[list[str], int]]:
+        end = 0
         try:
             for row in reader:
-                yield start, row
-                start = reader.line_num + 1
+                yield row, (end := reader.line_num)
         except csv.Error as error:
             raise ValueError(
-                f"Line {start} cannot be split into cells ({error}). Look for a stray quotation mark."
+                f"Line {end + 1} cannot be split into cells ({error}). Look for a stray quotation mark."
             ) from None
 
     return _sheet(numbered(), separator)
 
-# %% ../../nbs/library/files/cells.ipynb #309d72ac
+# %% ../../nbs/library/files/cells.ipynb #9dd158c7
 def _spelled(value: object) -> str:
     if isinstance(value, float):
         text = repr(value).removesuffix(".0")
@@ -217,4 +215,4 @@ def workbook_sheet(content: bytes, sheet: str | int | None, notes: list[str]) ->
         ) from None
     if len(names) > 1:
         notes.append(f"Read the sheet {quoted(name)}, of {menu}.")
-    return _sheet(enumerate((list(map(_spelled, row)) for row in rows), 1), None)
+    return _sheet(((list(map(_spelled, row)), end) for end, row in enumerate(rows, 1)), None)

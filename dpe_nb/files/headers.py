@@ -91,7 +91,7 @@ def _header(cells: Any, valued: Mask, solid: Mask) -> int | None:
             return 0
     return place
 
-# %% ../../nbs/library/files/headers.ipynb #6b4aca74
+# %% ../../nbs/library/files/headers.ipynb #14051e30
 def _aligned(sheet: Sheet, top: int) -> Sheet:
     """The sheet, if each of its values lies under the right name."""
     cells = sheet.cells
@@ -152,7 +152,7 @@ def _columns(body: Any, names: list[str], notes: list[str]) -> dict[str, int]:
     """The columns to keep: those with a name, and those with no name that are full of data."""
     kept = {}
     for place, name in enumerate(names):
-        filled = body[:, place][body[:, place] != ""]
+        filled = [] if name else body[:, place][body[:, place] != ""]
         if name or len(filled) > len(body) / 2:
             kept[name or f"column {place + 1}"] = place
         elif len(filled):
@@ -162,17 +162,20 @@ def _columns(body: Any, names: list[str], notes: list[str]) -> dict[str, int]:
             )
     return kept
 
-# %% ../../nbs/library/files/headers.ipynb #dc2f2754
+# %% ../../nbs/library/files/headers.ipynb #dd631055
+def _numbers(cells: Any) -> Any:
+    return pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float)
+
+
 def _is_sum(body: Any, valued: Mask) -> bool:
     """Whether the last row, though it has no label, is the total of those above."""
     columns = [c for c in np.flatnonzero(valued) if body[-1, c]]
-    for place in columns:
-        numbers = pd.to_numeric(pd.Series(body[:, place]), errors="coerce").to_numpy(float)
-        if not (
-            numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-4, atol=0)
-        ):
-            return False
-    return len(columns) > 1 and len(body) > 10
+    if len(columns) < 2 or len(body) <= 10 or not np.isfinite(_numbers(body[-1, columns])).all():
+        return False
+    return all(
+        numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-4, atol=0)
+        for numbers in (_numbers(body[:, place]) for place in columns)
+    )
 
 
 def _extent(body: Any, valued: Mask) -> tuple[int, int]:
@@ -196,8 +199,18 @@ def _extent(body: Any, valued: Mask) -> tuple[int, int]:
         end -= 1
     return start, end - (end > start and _is_sum(body[start:end], valued))
 
-# %% ../../nbs/library/files/headers.ipynb #2d0d5524
+# %% ../../nbs/library/files/headers.ipynb #81fb45f5
+def _filled(cells: Any) -> Mask:
+    """Which rows hold anything. Once a row has shown a cell, its others are not looked at."""
+    filled = np.zeros(len(cells), bool)
+    for column in cells.T:
+        filled[~filled] = column[~filled] != ""
+    return filled
+
+
 def _rows(sheet: Sheet, rows: Any) -> Sheet:
+    if isinstance(rows, np.ndarray) and rows.all():
+        return sheet
     return replace(
         sheet, cells=sheet.cells[rows], lines=sheet.lines[rows], fields=sheet.fields[rows]
     )
@@ -232,7 +245,7 @@ def find_table(
 ) -> tuple[pd.DataFrame, Ints]:
     """The table's cells, indexed by line; and the lines of the empty rows inside it."""
     whole_sheet = sheet
-    sheet = _rows(sheet, (sheet.cells != "").any(axis=1))
+    sheet = _rows(sheet, _filled(sheet.cells))
     if not len(sheet.cells):
         raise ValueError("The file is empty.")
     valued, solid = _kinds(sheet.cells)
@@ -266,11 +279,13 @@ def find_table(
     kept = _columns(sheet.cells, names, notes)
     sheet = replace(sheet, cells=sheet.cells[:, list(kept.values())])
     # A row that repeats the header, or is a comment, holds no more than an empty one.
-    idle = (sheet.cells == np.array(list(kept), object)).all(axis=1)
-    for row in np.flatnonzero(~(sheet.cells[:, 1:] != "").any(axis=1)) if len(kept) > 1 else []:
+    idle = np.ones(len(sheet.cells), bool)
+    for column, name in zip(sheet.cells.T, kept, strict=True):
+        idle[idle] = column[idle] == name
+    for row in np.flatnonzero(~_filled(sheet.cells[:, 1:])) if len(kept) > 1 else []:
         idle[row] = is_word(sheet.cells[row, 0])
     _left_out(sheet, idle, "which holds no data", notes)
-    sheet = _rows(sheet, ~idle & (sheet.cells != "").any(axis=1))
+    sheet = _rows(sheet, ~idle & _filled(sheet.cells))
     start, end = _extent(sheet.cells, valued[list(kept.values())])
     _left_out(sheet, slice(start), "under the header", notes)
     _left_out(sheet, slice(end, None), "below the data", notes)

@@ -71,16 +71,16 @@ def _settle(cell: str, column: list[str], table: set[str], separator: str | None
     whole = any(other.lstrip("-").isdigit() for other in column)
     return "." if written == "." and (separator == "," or not whole) else None
 
-# %% ../../nbs/library/files/numbers.ipynb #98daa2e0
+# %% ../../nbs/library/files/numbers.ipynb #112ae761
 def _plain(cells: Any, marks: set[str]) -> Any:
     """The quick way, for a column that has nothing but plain numbers and empty cells."""
-    if marks != {"."} or "_" in "".join(cells):  # Python reads 1_2 as 12
+    if marks != {"."} or "_" in "".join(texts := cells.tolist()):  # Python reads 1_2 as 12
         return None
     try:
-        values = np.where(cells == "", "nan", cells).astype(float)
+        values = (cells if all(texts) else np.where(cells == "", "nan", cells)).astype(float)
     except ValueError:
         return None
-    return values if np.isnan(values).sum() == (cells == "").sum() else None
+    return None if any(cells[np.isnan(values)]) else values
 
 
 def read_column(
@@ -132,7 +132,7 @@ def read_column(
     values = np.array(meanings, object if words.any() else float)[codes]
     return pd.Series(values, cells.index, name=cells.name)
 
-# %% ../../nbs/library/files/numbers.ipynb #4d890d16
+# %% ../../nbs/library/files/numbers.ipynb #1b0c8d99
 def _note(notes: list[str], cells: pd.Series, where: Any, what: str) -> None:
     found = cells[where]
     notes.append(
@@ -143,8 +143,8 @@ def _note(notes: list[str], cells: pd.Series, where: Any, what: str) -> None:
 
 def labels(cells: pd.Series) -> pd.Series:
     """A column of text, with one spelling of each accent."""
-    spelling = {cell: unicodedata.normalize("NFC", cell) or None for cell in cells.unique()}
-    return cells.map(spelling)
+    spelled = [unicodedata.normalize("NFC", cell) or None for cell in cells.tolist()]
+    return pd.Series(np.array(spelled, object), cells.index, name=cells.name)
 
 
 def table_marks(columns: Mapping[Hashable, pd.Series], separator: str | None) -> set[str]:

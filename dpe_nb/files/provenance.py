@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['KEY', 'CHANGED', 'fingerprint', 'History', 'history', 'count_of', 'listed', 'option', 'quoted']
 
-# %% ../../nbs/library/files/provenance.ipynb #a88e11c8
+# %% ../../nbs/library/files/provenance.ipynb #2e8783f0
 import hashlib
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,15 +20,30 @@ _all_ = ["count_of", "listed", "option", "quoted"]
 KEY = "dpe_nb"
 CHANGED = "The table was then changed by other code, whose steps are not recorded."
 
-# %% ../../nbs/library/files/provenance.ipynb #5bc66273
-def fingerprint(values: pd.DataFrame | pd.Series) -> str:
+# %% ../../nbs/library/files/provenance.ipynb #f62359f4
+def fingerprint(values: pd.DataFrame) -> str:
     """A SHA-256 of the values and their times. Numbers count to 9 digits, since processors
     disagree on the last digits of a logarithm or a root."""
-    table = pd.DataFrame(values).copy()
+    table = values.copy()
     for place in np.flatnonzero(table.dtypes == np.float64).tolist():
         fraction, power = np.frexp(table.iloc[:, place].to_numpy())
         table.isetitem(place, np.ldexp(np.rint(fraction * 2**30), power - 30))
     return hashlib.sha256(pd.util.hash_pandas_object(table).to_numpy().tobytes()).hexdigest()
+
+
+def _column_prints(frame: pd.DataFrame) -> dict[str, str]:
+    """For each column, a digest that shows whether it or its times have changed."""
+
+    def hashed(values: Any) -> bytes:
+        return (
+            pd.util.hash_pandas_object(values, index=False, categorize=False).to_numpy().tobytes()
+        )
+
+    times = hashlib.sha256(hashed(frame.index)).digest()
+    return {
+        repr(name): hashlib.sha256(times + hashed(values)).hexdigest()
+        for name, values in frame.items()
+    }
 
 
 @dataclass
@@ -41,7 +57,7 @@ class History:
 
     def attach(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Record this as the history of `frame`, as it is now."""
-        prints = {repr(name): fingerprint(values) for name, values in frame.items()}
+        prints = _column_prints(frame)
         frame.attrs = {**frame.attrs, KEY: {"history": asdict(self), "columns": prints}}
         return frame
 
@@ -52,8 +68,5 @@ def history(frame: pd.DataFrame) -> History:
         return History()
     past = History(**frame.attrs[KEY]["history"])
     prints = frame.attrs[KEY]["columns"]
-    same = all(
-        prints.get(repr(name)) == fingerprint(values)
-        for name, values in pd.DataFrame(frame).items()
-    )
+    same = _column_prints(pd.DataFrame(frame)).items() <= prints.items()
     return History(past.file, past.sha256, [*past.notes], past.steps + ([] if same else [CHANGED]))
