@@ -8,7 +8,7 @@ __all__ = ['Pair', 'Family', 'Measure', 'late_crowding', 'late_feedback', 'matur
            'late_response', 'cubic_cause', 'tent_cause', 'red', 'linear_pair', 'lorenz_follower', 'flows', 'measured',
            'noisy', 'seasonal', 'trending', 'patchy', 'apart']
 
-# %% ../nbs/library/families.ipynb #704bbb18
+# %% ../nbs/library/families.ipynb #0b6428d8
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -20,6 +20,7 @@ from numpy.random import Generator
 from . import systems
 from .core.arguments import Floats, Seed, generator, real, whole
 from .core.compiling import kernel
+from .simulate.integrators import follow, red_noise
 
 Pair: TypeAlias = tuple[Floats, Floats]
 Family: TypeAlias = Callable[[Generator, int], Pair]
@@ -169,29 +170,21 @@ def tent_cause(rng: Generator, n: int) -> Pair:
     slope = rng.uniform(1.5, 1.95)
     return _driven_by(_own_past(rng, n, lambda now, _: slope * min(now, 1 - now)))
 
-# %% ../nbs/library/families.ipynb #ba4c1d4d
-def _lagging(x: Floats, memory: float) -> Floats:
-    from scipy.signal import lfilter
-
-    return np.asarray(lfilter([0, 1], [1, -memory], x))
-
-
+# %% ../nbs/library/families.ipynb #4c6153af
 def red(rng: Generator, n: int, memory: float | None = None) -> Floats:
     """Autocorrelated noise with unit variance."""
     memory = rng.uniform(0, 0.95) if memory is None else memory
-    return _lagging(rng.normal(0, np.sqrt(1 - memory**2), n + systems.SETTLING), memory)[
-        systems.SETTLING :
-    ]
+    return red_noise(rng, n + systems.SETTLING, memory)[systems.SETTLING - 1 : -1]
 
 
 def linear_pair(rng: Generator, n: int) -> Pair:
     x = red(rng, n)
-    return x, _lagging(x + 10 ** rng.uniform(-2, 0) * rng.normal(size=n), rng.uniform(0, 0.9))
+    return x, follow(x + 10 ** rng.uniform(-2, 0) * rng.normal(size=n), rng.uniform(0, 0.9))
 
 
 def lorenz_follower(rng: Generator, n: int) -> Pair:
     x = systems.lorenz(n=n, dt=rng.uniform(0.02, 0.25), rng=rng).x.to_numpy()
-    return x, _lagging(x, rng.uniform(0.3, 0.9))
+    return x, follow(x, rng.uniform(0.3, 0.9))
 
 
 @kernel

@@ -6,7 +6,7 @@
 __all__ = ['World', 'WARM_UP', 'YEAR', 'LINKED', 'ALIKE', 'SHARED', 'steady_pair', 'grazers', 'warmth', 'storms', 'rare_counts',
            'noisy_web']
 
-# %% ../../nbs/library/simulate/field_records.ipynb #7ef6bfe2
+# %% ../../nbs/library/simulate/field_records.ipynb #be28190f
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arguments import Floats
+from .integrators import lingering, red_noise
 
 World: TypeAlias = Callable[[Generator, int], tuple[Floats, Floats]]
 
@@ -24,13 +25,11 @@ YEAR = 12
 
 def _lingering(pushes: Floats, memory: float) -> Floats:
     """A series that keeps a share of its last value. White pushes keep their variance."""
-    from scipy.signal import lfilter
-
-    return np.asarray(lfilter([np.sqrt(1 - memory**2)], [1, -memory], pushes))
+    return lingering(np.sqrt(1 - memory**2) * pushes, memory)
 
 
 def _noise(rng: Generator, n: int, memory: float = 0) -> Floats:
-    return _lingering(rng.normal(size=n + WARM_UP), memory)
+    return red_noise(rng, n + WARM_UP, memory)
 
 
 def _population(rate: float, pushes: Floats) -> Floats:

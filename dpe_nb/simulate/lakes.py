@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SETTLING', 'RATES', 'UPSTREAM', 'SHARED', 'CLOSED', 'weather', 'animal', 'Lake', 'common_driver']
 
-# %% ../../nbs/library/simulate/lakes.ipynb #40af6aed
+# %% ../../nbs/library/simulate/lakes.ipynb #4a09090c
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,10 +15,11 @@ from numpy.random import Generator
 
 from ..core.arguments import Floats
 from ..core.compiling import kernel
+from .integrators import red_noise
 
 SETTLING = 240  # steps thrown away; whole years, so that the season starts afresh
 
-# %% ../../nbs/library/simulate/lakes.ipynb #91de4aa8
+# %% ../../nbs/library/simulate/lakes.ipynb #bf0f2dc6
 @kernel
 def _grow(rates: Floats, link: float, late: float, pushes: Floats, ricker: bool) -> Floats:
     run = np.full(pushes.shape, 0.5)
@@ -32,10 +33,7 @@ def _grow(rates: Floats, link: float, late: float, pushes: Floats, ricker: bool)
 
 def weather(rng: Generator, n: int, memory: float = 0.7) -> Floats:
     """A persistent driver, with mean 0 and standard deviation 1."""
-    from scipy.signal import lfilter
-
-    news = rng.normal(0, np.sqrt(1 - memory**2), n + SETTLING)
-    return np.asarray(lfilter([1], [1, -memory], news))[SETTLING:]
+    return red_noise(rng, n + SETTLING, memory)[SETTLING:]
 
 
 def animal(rng: Generator, n: int) -> Floats:
