@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['audit']
 
-# %% ../nbs/library/auditing.ipynb #5dc9bbc6
+# %% ../nbs/library/auditing.ipynb #1b1e3e07
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -25,6 +25,7 @@ from .files.audit_result import NOTE, STOP, Audit
 from .files.grids import Samples, on_grid, samples
 from .files.provenance import history
 from .preparation import FEWEST_FOR_SEASON, deseasoned
+from .stats.baselines import for_each
 from .stats.seasons import drifts
 
 # %% ../nbs/library/auditing.ipynb #c62f6c29
@@ -46,7 +47,7 @@ def _profile(values: Floats, gridded: Floats, line: Timeline) -> dict[str, Any]:
         "season": season,
     }
 
-# %% ../nbs/library/auditing.ipynb #31988b23
+# %% ../nbs/library/auditing.ipynb #f613a7fb
 def audit(
     frame: pd.DataFrame,
     columns: Iterable[Hashable] | None = None,
@@ -107,11 +108,12 @@ def audit(
         "text": cells.text.sum(),
         "codes": (cells.codes | cells.outages).sum(),
     }
-    profiles = [
-        _profile(values.to_numpy(), gridded[place], line)
-        | {"states": len(unbroken(record, {place: offsets}))}
-        for place, (_, values) in enumerate(cells.values.items())
-    ]
+
+    def profile(place: int) -> dict[str, Any]:
+        found = _profile(cells.values.iloc[:, place].to_numpy(), gridded[place], line)
+        return found | {"states": len(unbroken(record, {place: offsets}))}
+
+    profiles = for_each(profile, range(len(gridded)), len(times))
     series = pd.DataFrame(counts).join(pd.DataFrame(profiles, given.table.columns))
     states = len(unbroken(record, dict.fromkeys(range(len(gridded)), offsets)))
     findings = [

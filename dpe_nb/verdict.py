@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['diagnose']
 
-# %% ../nbs/09_verdict.ipynb #d2898b9c
+# %% ../nbs/09_verdict.ipynb #17916bfb
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -17,7 +17,7 @@ from .methods.diagnosing import gathered
 from .methods.diagnosis_result import Diagnosis
 from .methods.direction import relate
 from .methods.driver_search import search_driver
-from .methods.link_request import link_options, read_link
+from .methods.link_request import link_options, read_link, switch
 from .methods.link_testing import Inquiry
 from .methods.scenes import Scene
 
@@ -32,6 +32,7 @@ def diagnose(
     lags: Iterable[int] | None = None,
     E: int | None = None,
     tau: int = 1,
+    driver_search: bool = True,
     rng: Seed = None,
     data: pd.DataFrame | None = None,
     by: Hashable = None,
@@ -53,6 +54,8 @@ def diagnose(
         The lags at which to look for the link, in place of `range(-6, 1)`.
     E, tau
         The embedding for the link test's cross mapping, as in `cross_map`.
+    driver_search
+        False finds the relation alone, which is quicker. The `driver` is then "cannot tell".
     rng
         A seed or generator.
     data
@@ -73,10 +76,13 @@ def diagnose(
     ('drives', 'upstream')
     """
     record = read_link(cause, effect, given, data, by)
+    is_thorough = switch("driver_search", driver_search)
     random, seed = generator(rng)
     # Fit each series on the calendar and its own past, and test the link each way.
     inquiry = Inquiry(record, link_options(record, period, baseline, E, tau, lags=lags))
     relation = relate(inquiry, seed)
+    if not is_thorough:
+        return gathered(inquiry, relation, None, random, seed)
     # Are the two surprised together? If not, does a driver of the cause win its contest?
     found = search_driver(Scene(record, inquiry.models[:2]), relation.name, random, seed)
     return gathered(inquiry, relation, found, random, seed)

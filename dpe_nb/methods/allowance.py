@@ -6,8 +6,8 @@
 __all__ = ['PRICE', 'SHORTLIST', 'ROWS_PER_CHOICE', 'MOST_CHOSEN', 'BATCH', 'ALWAYS', 'batches', 'picked', 'Shortlist',
            'allowing_for']
 
-# %% ../../nbs/library/methods/allowance.ipynb #061aba6a
-from collections.abc import Iterator, Sequence
+# %% ../../nbs/library/methods/allowance.ipynb #421163b7
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -24,7 +24,7 @@ MOST_CHOSEN = 24
 BATCH = 2_000_000  # cells in the terms that are held at once
 ALWAYS = (0, 1)  # the delays at which a series that the user names is always allowed for
 
-# %% ../../nbs/library/methods/allowance.ipynb #ca86ce58
+# %% ../../nbs/library/methods/allowance.ipynb #d4f0df48
 def batches(lines: Floats, target: Target, delays: Sequence[int]) -> Iterator[Floats]:
     """The terms of a stack of causes, a few causes at a time."""
     for part in pieces(len(lines), BATCH // (attention(delays).size * len(target.rows))):
@@ -37,10 +37,10 @@ def picked(
     """Some terms at every row, by their numbers: counted by cause, then view, then delay."""
     terms = np.empty((len(numbers), len(model.bent)))
     for row, number in enumerate(numbers):
-        cause, view, place = np.unravel_index(number, (len(lines), *attention(delays).shape))
-        terms[row] = terms_of(lines[cause], model, [delays[int(place)]], slice(None), whole=True)[
-            view, 0
-        ]
+        cause, term = divmod(number, attention(delays).size)
+        view, place = divmod(term, len(delays))
+        every_view = terms_of(lines[cause], model, [delays[place]], slice(None), whole=True)
+        terms[row] = every_view[view, 0]
     return terms
 
 
@@ -56,26 +56,33 @@ class Shortlist:
         self.most = min(len(target.rows) // ROWS_PER_CHOICE, MOST_CHOSEN)
         self.errors = target.errors / (np.linalg.norm(target.errors) + 1e-100)
         self.numbers, self.terms = np.zeros(0, int), np.zeros((0, len(self.errors)))
-        self._add(batches(lines, target, delays), self.errors)
+        is_small = self.prices.size * len(self.errors) <= BATCH
+        held = list(batches(lines, target, delays)) if is_small else []
+        self._add(held or batches(lines, target, delays), self.errors)
         if (inside := np.isin(self.numbers, self.choose())).any():
             # A weak cause may show only once a strong one is allowed for.
             left = residuals(self.errors, self.terms[inside], target.fit.site)
-            self._add(batches(lines, target, delays), left)
+            self._add(held or batches(lines, target, delays), left)
 
-    def _add(self, every: Iterator[Floats], errors: Floats) -> None:
+    def _add(self, every: Iterable[Floats], errors: Floats) -> None:
         """List the terms that best explain these errors, for their price."""
         numbers, terms, merits, seen = self.numbers[:0], self.terms[:0], np.zeros(0), 0
+        listed = np.zeros(len(self.prices), bool)
+        listed[self.numbers] = True
         for batch in every:
             fresh = seen + np.arange(len(batch))
             merit = (
                 self.freedom * (batch @ errors) ** 2 / (errors @ errors + 1e-100)
                 - self.prices[fresh]
             )
-            merit[np.isin(fresh, self.numbers)] = -np.inf
+            merit[listed[fresh]] = -np.inf
             merits = np.append(merits, merit)
             best = np.argsort(-merits, kind="stable")[:SHORTLIST]
             best = best[merits[best] > -np.inf]
-            numbers, terms = np.append(numbers, fresh)[best], np.concatenate([terms, batch])[best]
+            numbers, terms = (
+                np.append(numbers, fresh)[best],
+                (np.concatenate([terms, batch]) if seen else batch)[best],
+            )
             merits, seen = merits[best], seen + len(batch)
         self.numbers = np.append(self.numbers, numbers)
         self.terms = np.concatenate([self.terms, terms])

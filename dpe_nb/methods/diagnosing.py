@@ -26,7 +26,7 @@ from .scenes import Scene
 
 FEWEST_FOR_DPE = 20  # states
 
-# %% ../../nbs/library/methods/diagnosing.ipynb #a225cea0
+# %% ../../nbs/library/methods/diagnosing.ipynb #524bee66
 def _scan(anomalies: Record, embedding: Embedding, states: int) -> LagScan:
     reach = max(min(3 - embedding.offsets[-1], states // 8), 1)
     return scan_record(anomalies, embedding, lags_with_room(anomalies, embedding, reach))
@@ -48,12 +48,14 @@ def _papers_test(pair: Record, rng: Seed) -> DPE | None:
 
 
 def gathered(
-    inquiry: Inquiry, relation: Relation, found: DriverSearch, rng: Seed, seed: int | None
+    inquiry: Inquiry, relation: Relation, found: DriverSearch | None, rng: Seed, seed: int | None
 ) -> Diagnosis:
-    """The two answers as one result, with the paper's test beside them."""
+    """The two answers as one result, with the paper's test beside them if a driver was looked for."""
     pair, link = some_of(inquiry.record, (X, Y)), relation.link
     embedding = Embedding(link.E, link.tau, link.exclusion, link.chosen)
     anomalies = replace(pair, values=tuple(model.anomalies for model in inquiry.models[:2]))
+    paper = _papers_test(pair, rng if seed is None else seed) if found else None
+    found = found or DriverSearch("cannot tell", ("No driver was looked for.",))
     return Diagnosis(
         **basis(pair, embedding, link.n, link.ties),
         relation=relation.name,
@@ -67,7 +69,7 @@ def gathered(
         history=found.history,
         rival=found.rival,
         hidden=found.hidden,
-        dpe=_papers_test(pair, rng if seed is None else seed),
+        dpe=paper,
         seed=seed,
     )
 

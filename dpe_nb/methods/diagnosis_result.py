@@ -21,7 +21,7 @@ from .result import Analysis, Result, frozen, seed_note
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/library/methods/diagnosis_result.ipynb #3cdae1c5
+# %% ../../nbs/library/methods/diagnosis_result.ipynb #d869f4b9
 @frozen
 class Diagnosis(Analysis):
     """How two series are related, whether something unrecorded drives them, and why.
@@ -171,8 +171,6 @@ class Diagnosis(Analysis):
             self.shared.plot(ax)
         else:
             ax.set_axis_off()
-            ax.text(
-                0.5, 0.5, "Too few steps to look for a driver.", ha="center", transform=ax.transAxes
-            )
+            ax.text(0.5, 0.5, "No driver was looked for.", ha="center", transform=ax.transAxes)
         ax.set_title(f"Driver: {self.driver}", loc="left", fontweight="bold")
         return ax

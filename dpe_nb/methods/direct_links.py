@@ -30,7 +30,7 @@ LUCK = (
     0.5  # of a chosen term's price: the degrees of freedom that searching for it is taken to cost
 )
 
-# %% ../../nbs/library/methods/direct_links.ipynb #0611cafb
+# %% ../../nbs/library/methods/direct_links.ipynb #f36d2d21
 @dataclass(frozen=True)
 class Finding:
     """What one cause has to do with one effect."""
@@ -49,9 +49,14 @@ def _heard(
     heard = []
     for terms in batches(lines, target, delays):
         every = weigh(target, terms, delays)
-        for evidence, own in zip(every, np.split(terms, len(every)), strict=True):
+        by_cause = terms.reshape(len(every), -1, terms.shape[1])
+        for evidence, own in zip(every, by_cause, strict=True):
             hopeful = evidence.p_value() <= 2 * level
-            heard.append(with_shifts(evidence, target, own, pairs) if hopeful else evidence)
+            heard.append(
+                with_shifts(evidence, target, target.slider.sums(own), pairs)
+                if hopeful
+                else evidence
+            )
     return heard
 
 
@@ -71,14 +76,16 @@ def _targets(
     offered[~outside, :, delays.index(0)] = False  # in the same step, it might be an effect
     shortlist = Shortlist(lines, bare, delays, offered)
     chosen = np.array(shortlist.choose(), int)
-    terms, owners = picked(lines, model, delays, chosen.tolist()), chosen // shortlist.width
+    terms = picked(lines, model, delays, chosen.tolist())
+    owners = (chosen // shortlist.width).tolist()
     rest = [cause for cause in range(len(lines)) if cause not in owners]
-    for group in filter(None, [rest, *([parent] for parent in np.unique(owners).tolist())]):
-        others = ~np.isin(owners, group)
+    spread = bare.errors.std() + 1e-100
+    for group in filter(None, [rest, *([parent] for parent in sorted(set(owners)))]):
+        others = np.array([owner not in group for owner in owners], bool)
         searched = int(shortlist.prices[chosen[others]].sum() * LUCK)
         target = Target(model, terms[others], searched) if others.any() else bare
         if target.enough:
-            yield group, target, float(target.errors.std() / (bare.errors.std() + 1e-100))
+            yield group, target, float(target.errors.std() / spread)
 
 
 def findings(

@@ -4,19 +4,23 @@
 
 # %% auto #0
 __all__ = ['VIEWS', 'LEVEL', 'SURPRISE', 'EXTREMES', 'INTERACTION', 'DELAYS', 'ATTENTION', 'WILD', 'SOFT', 'FEWEST_ROWS',
-           'FEWEST_FREE', 'CHOOSING', 'ROOMY', 'NEARLY_EXACT', 'WIDESPREAD', 'LONGEST_SHIFT', 'SLACK', 'ECHO', 'views',
-           'attention', 'terms_of', 'Target', 'pooled', 'Evidence', 'log_ratios', 'weigh', 'with_shifts', 'evidence_of']
+           'FEWEST_FREE', 'CHOOSING', 'ROOMY', 'NEARLY_EXACT', 'WIDESPREAD', 'HELD', 'LONGEST_SHIFT', 'SLACK', 'ECHO',
+           'views', 'attention', 'terms_of', 'Target', 'pooled', 'Evidence', 'log_ratios', 'weigh', 'with_shifts',
+           'evidence_of']
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #89c942f6
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #7d28b19d
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 
 from ..core.arguments import Floats, Ints
+from ..core.caching import cached_property
 from ..core.compiling import kernel
+from ..core.threads import pieces, spread
 from ..stats.autoregression import EXACT, Autoregression, scaled
 from ..stats.cross_correlation import CrossCorrelation
 from ..stats.least_squares import Projection, complete_rows, site_count
@@ -37,10 +41,14 @@ CHOOSING, ROOMY = (
 # A fit that leaves under NEARLY_EXACT is discounted no further, unless few rows make it. An exact
 # copy of normal noise has an unevenness of 2.
 NEARLY_EXACT, WIDESPREAD = 0.1, 4
+HELD = 8_000_000  # cells in the terms of one cause that a thread holds at once
 LONGEST_SHIFT = 300  # steps, for the wrong timings
 SLACK = 0.1  # the excess of a measured variance that is put down to luck
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #ac778269
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #97928cdb
+_quantile = NormalDist().inv_cdf
+
+
 def views(model: Autoregression) -> Floats:
     """A cause's level, surprise and extremes, on its clock's line; and last, its level unbounded."""
 
@@ -179,11 +187,11 @@ def _discounts(target: Target, terms: Floats, r: Floats) -> Floats:
             discounts = np.maximum(discounts, ratios / (1 + r**2) - SLACK)
     return discounts
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #3ee2c143
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #f4eb770d
 def pooled(p: Floats, weights: Floats) -> float:
     """One p-value from several."""
-    mean = weights.sum() / (weights / np.maximum(p, 1e-300)).sum()
-    return float(min(mean * (1 + mean * (1 - np.log(mean))), 1))
+    mean = float(weights.sum() / (weights / np.maximum(p, 1e-300)).sum())
+    return min(mean * (1 + mean * (1 - math.log(mean))), 1.0)
 
 
 @dataclass(frozen=True)
@@ -191,56 +199,41 @@ class Evidence:
     """What each term of one cause says of one effect. Arrays are by view, and then by delay."""
 
     delays: tuple[int, ...]
-    r: Floats  # partial correlations
-    discounts: Floats
     freedom: int
     stay: float  # the rows at an average site
-    echoes: Floats | float = 0.0  # the squared correlation that wrong timings reach too
+    r: Floats  # partial correlations
+    discounts: Floats
+    squares: Floats  # the evidence as z², which with no link follows a chi-square with one degree
     shifted: Floats | None = None  # each term's likelihood ratio in logs, by wrong timing
-
-    @cached_property
-    def squares(self) -> Floats:
-        """Each term's evidence as z², which with no link follows a chi-square with one degree."""
-        odds = np.maximum(self.r**2 - self.echoes, 0) / np.maximum(1 - self.r**2, 1e-12)
-        return np.asarray((self.freedom - 1.5) * np.log1p(odds / self.discounts))
-
-    @property
-    def weights(self) -> Floats:
-        """The attention that each term gets; none if nothing in it is new."""
-        return np.asarray(attention(self.delays) * (self.r != 0))
 
     def only(self, wanted: Sequence[int]) -> "Evidence":
         """The evidence at some of the delays."""
-        kept = [self.delays.index(delay) for delay in wanted]
-        return replace(
-            self,
-            delays=tuple(wanted),
-            r=self.r[:, kept],
-            discounts=self.discounts[:, kept],
-            shifted=None if self.shifted is None else self.shifted[:, kept],
+        kept = np.array([self.delays.index(delay) for delay in wanted])
+        r, discounts, squares = (
+            part.take(kept, 1) for part in (self.r, self.discounts, self.squares)
         )
+        shifted = None if self.shifted is None else self.shifted.take(kept, 1)
+        return Evidence(tuple(wanted), self.freedom, self.stay, r, discounts, squares, shifted)
 
     def best(self) -> tuple[int, int]:
         """The view and the place among the delays of the most telling term."""
         support = self.squares / 2 + np.log(attention(self.delays))
-        view, place = np.unravel_index(support.argmax(), support.shape)
-        return int(view), int(place)
+        return divmod(int(support.argmax()), len(self.delays))
 
     def scores(self) -> tuple[float, Floats]:
         """The pooled likelihood ratio in logs: at the true timing, and at each wrong one."""
         logs = np.log(attention(self.delays))[..., None]
         real = log_ratios(self.r**2, self.freedom)[..., None]
         every = logs + (real if self.shifted is None else np.concatenate([real, self.shifted], 2))
-        top = every.max(axis=(0, 1))
-        scores = top + np.log(np.exp(every - top).sum(axis=(0, 1)))
+        every = every.reshape(logs.size, -1)
+        top = every.max(axis=0)
+        scores = top + np.log(np.exp(every - top).sum(axis=0))
         return float(scores[0]), scores[1:]
 
     def detectable(self, level: float = 0.05) -> float:
         """The partial correlation at which a one-step link would pass four times in five."""
-        from scipy.special import ndtri
-
-        z = ndtri(0.8) - ndtri(level * attention(self.delays).max() / 2)
-        return float(np.tanh(z / np.sqrt(self.freedom)))
+        z = _quantile(0.8) - _quantile(level * float(attention(self.delays).max()) / 2)
+        return math.tanh(z / math.sqrt(self.freedom))
 
     def p_of(self, view: int, delay: int) -> float:
         """The p-value of one term."""
@@ -250,13 +243,20 @@ class Evidence:
         """The pooled p-value; or the share of wrong timings that score as well, if that is more."""
         from scipy.special import erfc
 
-        if not (weights := self.weights).any():
+        if not np.count_nonzero(self.r):
             return 1.0
+        weights = attention(self.delays) * (self.r != 0)  # none for a term with nothing new in it
         p = pooled(erfc(np.sqrt(self.squares / 2)), weights)
         if self.shifted is None or not self.shifted.size:
             return p
         real, others = self.scores()
-        return max(p, float(np.mean(others >= real - 1e-9)))
+        return max(p, int(np.count_nonzero(others >= real - 1e-9)) / len(others))
+
+
+def _squares(r: Floats, discounts: Floats, freedom: int, echoes: Floats | float = 0.0) -> Floats:
+    """Each term's evidence as z². `echoes` are the squared correlations that wrong timings reach too."""
+    odds = np.maximum(r**2 - echoes, 0) / np.maximum(1 - r**2, 1e-12)
+    return np.asarray((freedom - 1.5) * np.log1p(odds / discounts))
 
 
 def log_ratios(squares: Floats, freedom: int) -> Floats:
@@ -269,36 +269,49 @@ def weigh(target: Target, terms: Floats, delays: Sequence[int]) -> list[Evidence
     r = terms @ target.surprises
     stay = len(target.rows) / site_count(target.fit.site)
     shape = -1, len(VIEWS), len(delays)
-    each = zip(r.reshape(shape), _discounts(target, terms, r).reshape(shape), strict=True)
-    return [Evidence(tuple(delays), *pair, target.freedom, stay) for pair in each]
+    discounts = _discounts(target, terms, r)
+    squares = _squares(r, discounts, target.freedom).reshape(shape)
+    each = zip(r.reshape(shape), discounts.reshape(shape), squares, strict=True)
+    return [Evidence(tuple(delays), target.freedom, stay, *own) for own in each]
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #f6653fe8
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #30a14446
 ECHO = 0.01  # the chance that luck alone makes one
 
 
-def with_shifts(evidence: Evidence, target: Target, terms: Floats, among: int = 1) -> Evidence:
-    """The evidence of one cause, checked against the same terms at wrong timings.
+def with_shifts(evidence: Evidence, target: Target, slid: Floats, among: int = 1) -> Evidence:
+    """The evidence of one cause, checked against its terms' sums at wrong timings: `slid`.
 
     It is one `among` that many tests, any of which luck could give an echo."""
-    from scipy.special import ndtri
-
     slider, count = target.slider, len(target.rows)
     apart = max(evidence.delays) - min(evidence.delays) + 1
     wrong = np.flatnonzero((np.abs(slider.shifts) > apart) & (slider.overlap > 1 / 3 + 1e-9))
     if not len(wrong):
         return evidence
-    sums = slider.sums(terms).take(wrong, axis=1).reshape(len(VIEWS), -1, len(wrong))
+    sums = slid.take(wrong, axis=-1).reshape(len(VIEWS), -1, len(wrong))
     squares = np.minimum(sums**2 / slider.overlap[wrong], 1)
     top = squares.max(axis=(1, 2))[:, None]
-    luck = ndtri(ECHO / among / len(VIEWS) / len(wrong) / 2) ** 2
+    luck = _quantile(ECHO / among / len(VIEWS) / len(wrong) / 2) ** 2
     beyond_chance = -count * np.log1p(1e-12 - top) > luck
     shifted = log_ratios(squares, evidence.freedom)
     usual = count * squares.mean(axis=(1, 2))[:, None]
     discounts = np.maximum(evidence.discounts, usual - 2 * SLACK)
-    return replace(evidence, discounts=discounts, echoes=top * beyond_chance, shifted=shifted)
+    left = _squares(evidence.r, discounts, evidence.freedom, top * beyond_chance)
+    return replace(evidence, discounts=discounts, squares=left, shifted=shifted)
 
 
 def evidence_of(lines: Floats, target: Target, delays: Sequence[int]) -> Evidence:
     """All the evidence of one cause, from its `views`."""
-    terms = target.terms(lines, delays)
-    return with_shifts(weigh(target, terms, delays)[0], target, terms)
+    slider = target.slider
+
+    def hear(part: slice) -> tuple[Evidence, Floats]:
+        terms = target.terms(lines, delays[part])
+        slid = slider.sums(terms).reshape(len(VIEWS), -1, len(slider.shifts))
+        return weigh(target, terms, delays[part])[0], slid
+
+    parts = pieces(len(delays), HELD // (len(VIEWS) * len(target.rows)))
+    heard, slid = zip(*spread(hear, parts, "Testing"), strict=True)
+    r = np.hstack([evidence.r for evidence in heard])
+    discounts = np.hstack([evidence.discounts for evidence in heard])
+    squares = np.hstack([evidence.squares for evidence in heard])
+    whole = Evidence(tuple(delays), target.freedom, heard[0].stay, r, discounts, squares)
+    return with_shifts(whole, target, np.hstack(slid))

@@ -26,7 +26,7 @@ NULLS = {
     "shuffle": "shuffled copies of the cause, which is valid only if it has no autocorrelation",
 }
 
-# %% ../../nbs/library/methods/link_result.ipynb #875c98c8
+# %% ../../nbs/library/methods/link_result.ipynb #f61cb7c4
 def after(delay: int) -> str:
     """When an effect follows, in words."""
     if not delay:
@@ -203,13 +203,15 @@ class LinkTest(Analysis):
         ):
             outcome += ", as the evidence is uneven or echoes"
         if not self.too_short:
-            ax.hist(
-                self.distribution,
-                30,
+            counts, edges = np.histogram(self.distribution, 30)
+            bars = ax.fill_between(  # as ax.hist would draw them, in a tenth of the time
+                edges.repeat(2)[1:-1],
+                counts.repeat(2),
                 color=plots.GREY,
-                histtype="stepfilled",
+                linewidth=0,
                 label="copies of the cause",
             )
+            bars.sticky_edges.y.append(0)
             ax.axvline(self.statistic, color=plots.CAUSE, linewidth=2, label="observed")
         score = (
             "forecast evidence (log likelihood ratio)"

@@ -19,14 +19,13 @@ Link: TypeAlias = tuple[int, int]  # the columns of a cause and an effect
 
 NEGLIGIBLE = 0.1  # of the strongest cause's weight; a model's small misfit can give that much
 
-# %% ../../nbs/library/methods/network_sorting.ipynb #6a0cd265
+# %% ../../nbs/library/methods/network_sorting.ipynb #0ae7a5a1
 def _q_values(p: Mapping[Link, float]) -> dict[Link, float]:
     """Benjamini and Hochberg's q-values."""
-    from scipy.stats import false_discovery_control
-
-    return (
-        dict(zip(p, false_discovery_control(list(p.values())).tolist(), strict=True)) if p else {}
-    )
+    values = np.array(list(p.values()))  # scipy.stats has them too, but takes long to import
+    order = values.argsort()[::-1]
+    values[order] = np.minimum.accumulate(values[order] * len(p) / np.arange(len(p), 0, -1))
+    return dict(zip(p, values.tolist(), strict=True))
 
 
 def _arrows(leads: Mapping[Link, Lead], request: NetworkRequest) -> dict[Link, float]:

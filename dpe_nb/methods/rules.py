@@ -7,15 +7,15 @@ __all__ = ['MOST_STEPS', 'STRETCHES', 'LATE', 'GIVEN_DELAYS', 'MOST_PARTNERS', '
            'SHAPE', 'CLOSED', 'DRIVER', 'CLOSED_START', 'DRIVER_STARTS', 'DRIVER_COST', 'SCOUTING', 'select', 'Term',
            'columns', 'Rules', 'RuleBook']
 
-# %% ../../nbs/library/methods/rules.ipynb #d320d2ef
+# %% ../../nbs/library/methods/rules.ipynb #42261c25
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Floats, Ints
+from ..core.caching import cached_property
 from .scenes import DECIMALS, FEWEST_STEPS, Scene
 from ..stats import kalman
 from ..stats.agreement import normal_scores

@@ -27,14 +27,18 @@ GROWING = 4  # terms: the first two harmonics may grow or fade over the record
 AKAIKE = 2.0  # the price of a term that is cheap to keep and dangerous to miss
 SHORT_STUDY = 40  # steps; in a shorter one, each time gets a term that all sites share
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #b85e86df
+# %% ../../nbs/library/stats/calendar_terms.ipynb #6cadb590
 @kernel
-def _look_back(lines: Floats, places: Ints, delays: Ints, blank: float, found: Floats) -> None:
-    for line in range(len(lines)):
-        for step in range(len(delays)):
-            for row in range(len(places)):
-                value = lines[line, np.uint64(places[row] - delays[step])]
-                found[line, step, row] = value if value == value else blank
+def _look_back(
+    lines: Floats, size: int, places: Ints, delays: Ints, blank: float, found: Floats
+) -> None:
+    cell = 0
+    for start in range(0, len(lines), size):
+        for delay in delays:
+            for place in places:
+                value = lines[np.uint64(start + place - delay)]
+                found[np.uint64(cell)] = value if value == value else blank
+                cell += 1
 
 
 class Clock:
@@ -62,22 +66,30 @@ class Clock:
         return line
 
     def earlier(
-        self, line: Floats, delays: Sequence[int], rows: Ints | slice, blank: float = np.nan
+        self,
+        line: Floats,
+        delays: Sequence[int],
+        rows: Ints | slice,
+        blank: float = np.nan,
+        out: Floats | None = None,
     ) -> Floats:
         """What a line holds at each delay before `rows`, or else `blank`: by delay, and then by row."""
-        if max(map(abs, delays), default=0) > self.reach or line.shape[-1] != self.size:
-            raise IndexError(f"The delays {delays} leave the line.")
-        lines, places = line.reshape(-1, self.size), self.places[rows]
-        found = np.empty((len(lines), len(delays), len(places)))
+        places = self.places[rows]
+        shape = *line.shape[:-1], len(delays), len(places)
+        out = np.empty(shape) if out is None else out
+        inside = max(map(abs, delays), default=0) <= self.reach and line.shape[-1] == self.size
+        if not (inside and out.shape == shape and out.flags.c_contiguous):
+            raise IndexError(f"The delays {delays} leave the line, or do not fit the table.")
         _look_back(
-            np.ascontiguousarray(lines), places, np.array(delays, np.int64), float(blank), found
+            line.ravel(), self.size, places, np.array(delays, np.int64), float(blank), out.ravel()
         )
-        return found.reshape(*line.shape[:-1], *found.shape[1:])
+        return out
 
-# %% ../../nbs/library/stats/calendar_terms.ipynb #65f4af31
+# %% ../../nbs/library/stats/calendar_terms.ipynb #184fffb4
 def _trend(clock: Clock, rows: Ints | slice, degree: int) -> Floats:
+    """Legendre's polynomials, from the straight one."""
     along = 2 * clock.when[rows] / max(clock.span - 1, 1) - 1
-    return np.polynomial.legendre.legvander(along, degree).T[1:]
+    return along[None] if degree == 1 else np.polynomial.legendre.legvander(along, degree).T[1:]
 
 
 def shift_time(values: Floats, clock: Clock) -> float:

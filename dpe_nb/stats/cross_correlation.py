@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['STRETCH', 'CrossCorrelation']
 
-# %% ../../nbs/library/stats/cross_correlation.ipynb #a41172b2
+# %% ../../nbs/library/stats/cross_correlation.ipynb #fe3a7fc1
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from ..core.arguments import Floats, Ints
 from ..core.threads import pieces, spread
@@ -15,7 +14,7 @@ from .least_squares import AT_ONCE
 
 STRETCH = 3496  # steps: with 300 more on each side, a power of two
 
-# %% ../../nbs/library/stats/cross_correlation.ipynb #32d9a225
+# %% ../../nbs/library/stats/cross_correlation.ipynb #7a891102
 class CrossCorrelation:
     """A `fixed` series at rising `places` from 0, against which others slide by up to `radius`."""
 
@@ -31,9 +30,11 @@ class CrossCorrelation:
         self._places = places
         self._padded_places = places + places // self._stretch * (self._size - self._stretch)
         self._spectra = self._around(fixed)
-        ones = np.ones(len(places))
-        # The share of the places that meet another at each shift.
-        self.overlap = self._slide(self._around(ones), ones[None])[0] / len(places)
+        meetings: Floats = length - abs(self.shifts).astype(float)
+        if len(places) < length:
+            ones = np.ones(len(places))
+            meetings = self._slide(self._around(ones), ones[None])[0]
+        self.overlap = meetings / len(places)  # the share of places that meet another, by shift
 
     def _around(self, fixed: Floats) -> Floats:
         """The conjugate spectrum of each stretch, with its margins."""
@@ -41,7 +42,8 @@ class CrossCorrelation:
 
         line = np.zeros((self._count - 1) * self._stretch + self._size)
         line[self._places + self.shifts[-1]] = fixed
-        return np.asarray(rfft(sliding_window_view(line, self._size)[:: self._stretch]).conj())
+        starts = range(0, self._count * self._stretch, self._stretch)
+        return np.asarray(rfft(np.array([line[at : at + self._size] for at in starts])).conj())
 
     def _slide(self, spectra: Floats, moving: Floats) -> Floats:
         from scipy.fft import irfft, rfft

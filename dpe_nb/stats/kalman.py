@@ -8,16 +8,16 @@ __all__ = ['ERROR', 'ERROR_SLOPE', 'ERROR_MEMORY', 'SHOCK', 'BY_PARENT', 'BY_OFF
            'PUSH', 'SEASON', 'SURPRISE', 'VARIANCE', 'DRIVER', 'SENSITIVITY', 'WITH_ERROR', 'SETTLED', 'Steps', 'Fit',
            'first_guess', 'fit']
 
-# %% ../../nbs/library/stats/kalman.ipynb #90a49348
+# %% ../../nbs/library/stats/kalman.ipynb #ec652667
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..core.arguments import Floats, Mask
+from ..core.caching import cached_property
 from ..core.compiling import inlined, kernel
 from ..core.lanes import LANES, every, least, load, most, store
 from .splines import least_squares
@@ -27,6 +27,7 @@ ERROR, ERROR_SLOPE, ERROR_MEMORY, SHOCK, BY_PARENT, BY_OFFSPRING, BEND = range(7
 DRIVE, MEMORY, SQUARE, CUBE, WANDER = range(7, 12)
 SETTINGS = 12
 SIZES = [ERROR, SHOCK, DRIVE, WANDER]  # these are held as logarithms
+_IS_SIZE = np.isin(range(SETTINGS), SIZES)[:, None]
 # Weak priors about zero, as precisions. They stop a shape from running off to mimic something else.
 PRIORS = np.array([0, 1, 1, 0, 2, 2, 4, 0, 0.3, 1, 10, 0])
 
@@ -171,7 +172,7 @@ def _filter(
             ez = z_slope * (persistence * ez - with_next * weight * with_z)
             zz = z_slope * z_slope * zz + least(2.0 * z_blur * z_blur + wandering, 4.0)
 
-# %% ../../nbs/library/stats/kalman.ipynb #1c03496f
+# %% ../../nbs/library/stats/kalman.ipynb #5afc403a
 class _Model:
     """The filter, set up for some steps and for the `settings` that are free to move."""
 
@@ -207,7 +208,7 @@ class _Model:
     def run(self, parameters: Floats) -> Fit:
         """The model at these parameters."""
         models = parameters[:SETTINGS, None] + self.setting_nudges
-        models[SIZES] = np.exp(np.minimum(models[SIZES], 5))
+        np.exp(np.minimum(models, 5), out=models, where=_IS_SIZE)
         models[ERROR_MEMORY] = 0.97 * np.tanh(models[ERROR_MEMORY])
         by_kind = self.kinds[:, self.coefficients] * parameters[SETTINGS:]
         sums = self.regressors[:, self.coefficients] @ by_kind.T
@@ -237,7 +238,7 @@ def first_guess(steps: Steps, sizes: Mapping[int, float]) -> Floats:
     settings[list(sizes)] = np.log(scatter * np.array([*sizes.values()]))
     return np.concatenate([settings, coefficients, np.zeros(steps.season[0].shape[1])])
 
-# %% ../../nbs/library/stats/kalman.ipynb #56810fc9
+# %% ../../nbs/library/stats/kalman.ipynb #19757bba
 def _price(estimates: Floats, covariance: Floats) -> float:
     """What optional terms cost. One that does not earn its price gives back its gain instead."""
     price = 0.0
@@ -269,17 +270,19 @@ def fit(
     free = np.array([*settings, *range(SETTINGS, len(start))])
     model = _Model(steps, settings)
     priors = np.append(PRIORS, np.zeros(len(start) - SETTINGS))[free]
+    identity = np.eye(len(free))
+    firmness = identity * priors
     caution = np.where(free < SETTINGS, 0.01, 0.0001) * len(steps.now)
 
     def scored(best: Fit) -> tuple[Floats, Floats]:
         information, gradient = model.slopes()
-        return information + np.diag(priors), gradient + priors * best.parameters[free]
+        return information + firmness, gradient + priors * best.parameters[free]
 
     best = model.run(start)
     information, gradient = scored(best)
     damping = 1.0
     for _ in range(rounds):
-        brake = np.diag(damping * (information.diagonal() / 1000 + caution))
+        brake = identity * (damping * (information.diagonal() / 1000 + caution))
         parameters = best.parameters.copy()
         parameters[free] -= np.linalg.solve(information + brake, gradient)
         trial = model.run(parameters)
