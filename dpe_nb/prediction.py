@@ -137,7 +137,7 @@ def multiview(
     predicted = np.mean([multiview_search.view_forecast(task, view) for view in best], axis=0)
     return multiview_search.result(task, predicted, best, len(views), skipped)
 
-# %% ../nbs/17_prediction.ipynb #0a193e34
+# %% ../nbs/17_prediction.ipynb #074cb9a4
 def forecast(
     series: Any,
     *,
@@ -150,6 +150,9 @@ def forecast(
     by: Hashable = None,
 ) -> Outlook:
     """Forecast past the end of the record, with intervals and a back-test.
+
+    The paths come from a state-space model, which allows for measurement error, and from a Gaussian
+    process. Each has a share that follows how well it forecast the record.
 
     Parameters
     ----------
@@ -167,7 +170,7 @@ def forecast(
     period : float or False, optional
         The length of a season in steps, or False for none. By default it is looked for.
     rng : int or numpy.random.Generator, optional
-        The seed for the paths.
+        The seed for the sampler and the paths.
     by : column name, optional
         The column of sites. They share one set of rules, and each gets its own forecast.
 
@@ -186,7 +189,7 @@ def forecast(
     record, column, skipped = read_table_of(series, target, by)
     steps, level = forecast_outlook.checked(record, steps, level)
     random, seed = generator(rng)
-    rules = Rules(record, column, E, period)
+    rules = Rules(record, column, E, period, random)
     paths = forecast_outlook.future_paths(record, rules, column, steps, random)
     fields = forecast_outlook.outlook_fields(record, rules, column, steps, level, random)
     return Outlook(**fields, paths=paths, skipped=skipped, seed=seed)

@@ -6,7 +6,7 @@
 __all__ = ['PATHS', 'MAX_STEPS', 'MAX_WORK', 'LONGEST_BRIDGE', 'ORIGINS', 'TEST_PATHS', 'FEWEST_ORIGINS', 'HIGHEST_ORDER',
            'COLUMNS', 'future_paths', 'back_test', 'checked', 'outlook_fields']
 
-# %% ../../nbs/library/methods/forecast_outlook.ipynb #f807f429
+# %% ../../nbs/library/methods/forecast_outlook.ipynb #70483496
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ import pandas as pd
 from ..core.arguments import Floats, Ints, real, whole, within_limit
 from ..core.records import Record
 from ..core.states import unbroken
-from .forecast_paths import Rules
+from .forecast_paths import Rules, whole_states
 from .model_seasons import Period, waves
 from .multivariate import within
 from ..stats.local_regression import one_blas_thread
@@ -27,23 +27,19 @@ PATHS = 1000  # their luck moves the mean by 3% of the forecast's own spread
 MAX_STEPS = 1000
 MAX_WORK = 20_000  # steps of one series at one site: minutes
 LONGEST_BRIDGE = 24  # steps from the last whole state to the end of the record
-ORIGINS = 40  # of a back-test, each with TEST_PATHS
+ORIGINS = 50  # of a back-test, each with TEST_PATHS
 TEST_PATHS = 100
 FEWEST_ORIGINS = 5
 HIGHEST_ORDER = 6  # of the rival autoregression
 
-# %% ../../nbs/library/methods/forecast_outlook.ipynb #edabfb1b
-def _whole_states(record: Record, E: int) -> Ints:
-    return unbroken(record, dict.fromkeys(range(len(record.values)), [1 - E]))
-
-
+# %% ../../nbs/library/methods/forecast_outlook.ipynb #58a27610
 def _site_paths(
     record: Record, rules: Rules, column: int, rows: Ints, steps: int, rng: np.random.Generator
 ) -> tuple[pd.Index, Floats]:
     """The times after the target's last value among `rows`, and the paths through them."""
     ticks = record.time.ticks
     end = rows[~np.isnan(record.values[column][rows])].max(initial=-1)
-    starts = np.intersect1d(_whole_states(record, rules.E), rows[rows <= end])
+    starts = np.intersect1d(whole_states(record, rules.E), rows[rows <= end])
     if not len(starts) or ticks[end] - ticks[starts[-1]] > LONGEST_BRIDGE:
         raise ValueError(
             f"There is no state to start from near {record.time.index[rows[-1]]}: that takes "
@@ -55,8 +51,7 @@ def _site_paths(
     known = np.full((bridge + steps, len(record.values)), np.nan)
     later = rows[(rows > start) & (ticks[rows] <= ticks[end] + steps)]
     known[ticks[later] - ticks[start] - 1] = rules.table[later]
-    origins = np.full(PATHS, start)
-    paths = list(rules.paths(rules.recent(origins), rules.when[origins], column, known, rng))
+    paths = [ends[0] for ends in rules.paths(record, starts[-1:], PATHS, known, rng)]
     first, *rest = (record.time.labels(np.array([end]), ahead + 1) for ahead in range(steps))
     return first.append(rest).set_names(record.time.index.names), np.array(paths[bridge:])
 
@@ -108,7 +103,7 @@ def _affordable_order(seen: Record, column: int, E: int) -> int:
             return order
     return E
 
-# %% ../../nbs/library/methods/forecast_outlook.ipynb #5a16d0af
+# %% ../../nbs/library/methods/forecast_outlook.ipynb #d8e464be
 COLUMNS = ["model", "persistence", "seasonal mean", "autoregression", "coverage", "origins"]
 
 
@@ -121,22 +116,21 @@ def back_test(
     counted = pd.Series(~np.isnan(values)).groupby(site_numbers(record.time))
     early = (counted.cumsum() <= 2 / 3 * counted.transform("sum")).to_numpy()
     seen = within(record, early)
+    rng = np.random.default_rng(seed)
     try:
-        rules = Rules(seen, column, E, period)
+        rules = Rules(seen, column, E, period, rng)
     except ValueError:  # too short
         return table
     order = _affordable_order(seen, column, rules.E)
     origins = np.intersect1d(
-        _whole_states(record, rules.E), unbroken(record, {column: [1 - order, 1]})
+        whole_states(record, rules.E), unbroken(record, {column: [1 - order, 1]})
     )
     origins = origins[~early[origins + 1]]
     if len(origins) < FEWEST_ORIGINS:
         return table
     origins = origins[np.linspace(0, len(origins) - 1, min(len(origins), ORIGINS)).astype(int)]
-    each = np.repeat(origins, TEST_PATHS)
-    states = np.column_stack(record.values)[each[:, None] - np.arange(rules.E)]
     unknown = np.full((steps, len(record.values)), np.nan)
-    paths = rules.paths(states, rules.when[each], column, unknown, np.random.default_rng(seed))
+    paths = rules.paths(record, origins, TEST_PATHS, unknown, rng)
     by_tick = pd.Series(values, record.time.ticks)
     rival = _autoregression(seen, record, column, origins, order)
     with one_blas_thread():
@@ -145,7 +139,6 @@ def back_test(
             known = ~np.isnan(truth)
             if known.sum() < FEWEST_ORIGINS:
                 break
-            ends = ends.reshape(len(origins), -1)
             low, high = np.quantile(ends, [(1 - level) / 2, (1 + level) / 2], axis=1)
             seasonal = _seasonal_mean(rules, column, rules.when[origins] + horizon)
             guesses = np.array([ends.mean(axis=1), values[origins], seasonal, linear])
@@ -154,7 +147,7 @@ def back_test(
             table.loc[horizon] = [*errors, covered, known.sum()]
     return table.astype({"origins": int})
 
-# %% ../../nbs/library/methods/forecast_outlook.ipynb #c5080932
+# %% ../../nbs/library/methods/forecast_outlook.ipynb #2aae5e47
 def checked(record: Record, steps: int, level: float) -> tuple[int, float]:
     """The number of steps and the level, if they are legal."""
     steps = whole("steps", steps, 1, MAX_STEPS)
@@ -167,6 +160,7 @@ def outlook_fields(
     record: Record, rules: Rules, column: int, steps: int, level: float, rng: np.random.Generator
 ) -> dict[str, Any]:
     """What an `Outlook` rests on."""
+    seed = int(rng.spawn(1)[0].integers(2**32))  # whatever the paths have drawn
     return {
         "observed": record.series(column),
         "names": record.names,
@@ -174,8 +168,7 @@ def outlook_fields(
         "level": level,
         "E": rules.E,
         "period": rules.period,
+        "share": rules.share,
         "n": len(rules.rows),
-        "_test": partial(
-            back_test, record, column, *rules.asked, steps, level, int(rng.integers(2**32))
-        ),
+        "_test": partial(back_test, record, column, *rules.asked, steps, level, seed),
     }

@@ -28,7 +28,7 @@ def _in_words(index: pd.Index, row: int) -> str:
     words = [f"{at[row]:.8g}" if at.dtype.kind == "f" else at.astype(str)[row] for at in levels]
     return plain_text(", ".join(words))
 
-# %% ../../nbs/library/methods/outlook_result.ipynb #57c65372
+# %% ../../nbs/library/methods/outlook_result.ipynb #157946d2
 @frozen
 class Outlook(Result):
     """A series' next values. `to_frame()` has a row for each: its `mean`, and `low` to `high`.
@@ -52,7 +52,10 @@ class Outlook(Result):
     E : int
         The number of lags of each series.
     period : float or None
-        The season that the model was told of, in steps.
+        The season that the models used, in steps.
+    share : float
+        The share of the paths that follow the Gaussian process. The rest follow the state-space
+        model. It is higher, the better the first forecast the record than the second.
     skipped : dict
         Each column that was left out, and why.
     n : int
@@ -68,6 +71,7 @@ class Outlook(Result):
     level: float
     E: int
     period: float | None
+    share: float
     skipped: dict[Hashable, str]
     n: int
     seed: int | None
@@ -112,7 +116,8 @@ class Outlook(Result):
         """The settings, and what was left out."""
         season = f" and a season of {self.period:.4g} steps" if self.period else ""
         return [
-            f"A Gaussian process on {count_of(self.E, 'lag')} of {listed(self.names)}{season}, "
+            f"A state-space model ({1 - self.share:.0%} of the paths) and a Gaussian process "
+            f"({self.share:.0%}), on {count_of(self.E, 'lag')} of {listed(self.names)}{season}, "
             f"learnt from {self.n} steps; {seed_note(self.seed)}.",
             *left_out(self.skipped),
         ]

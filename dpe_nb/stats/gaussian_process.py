@@ -63,19 +63,12 @@ def _cost(logs: Floats, inputs: Floats, outcomes: Floats, scales: Floats) -> tup
     cost = outcomes @ weights / 2 + half + prior.sum() / 2 - powers @ logs
     return cost, gradient + prior - powers
 
-# %% ../../nbs/library/stats/gaussian_process.ipynb #1e1baf05
+# %% ../../nbs/library/stats/gaussian_process.ipynb #ce993d82
 class GaussianProcess:
     """A regression of `outcomes` on the columns of `inputs`, with its settings tuned on the rows
     `tuning`. An input with a small `relevance` is expected to matter less."""
 
-    def __init__(
-        self,
-        inputs: Floats,
-        outcomes: Floats,
-        relevance: Floats,
-        tuning: slice,
-        start: Floats | None = None,
-    ) -> None:
+    def __init__(self, inputs: Floats, outcomes: Floats, relevance: Floats, tuning: slice) -> None:
         from scipy.optimize import minimize
 
         self.centre = inputs.mean(axis=0)
@@ -87,16 +80,14 @@ class GaussianProcess:
         scales = np.concatenate([SLOPE * relevance, BEND * relevance, [SURFACE, NOISE]])
         best = minimize(
             _cost,
-            np.log(scales / 3) if start is None else start,
+            np.log(scales / 3),
             (self.inputs[tuning], standard[tuning], scales),
             "L-BFGS-B",
             jac=True,
             bounds=[LOG_BOUNDS] * len(scales),
             options={"ftol": 1e-4, "maxiter": 60},
         )
-        self.logs: Floats = best.x
-        self.cost = float(best.fun + len(standard[tuning]) * np.log(self.size))
-        self.sizes = np.exp(self.logs)
+        self.sizes = np.exp(best.x)
         covariance, _ = _covariances(self.sizes, self.inputs, self.inputs)
         covariance.flat[:: len(inputs) + 1] += self.sizes[-1] ** 2
         self.inverse, _ = _inverse(covariance)
@@ -107,9 +98,10 @@ class GaussianProcess:
         """The standard deviation of an outcome about the true function."""
         return float(self.sizes[-1] * self.size)
 
-    def surprises(self) -> Floats:
-        """Each outcome's error when it is left out, in units of the error that was expected."""
-        return np.asarray(self.weights / np.sqrt(self.inverse.diagonal()))
+    def left_out(self) -> tuple[Floats, Floats]:
+        """Each outcome's error when it is left out, in units of the error that was expected; and that."""
+        roots = np.sqrt(self.inverse.diagonal())
+        return self.weights / roots, self.size / roots
 
     def predict(self, inputs: Floats) -> tuple[Floats, Floats]:
         """The function's mean and standard deviation at new inputs."""

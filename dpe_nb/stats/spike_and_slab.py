@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Prior', 'draw_weights']
 
-# %% ../../nbs/library/stats/spike_and_slab.ipynb #89b779ff
+# %% ../../nbs/library/stats/spike_and_slab.ipynb #0799fb84
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arguments import Floats, Ints
-from ..core.compiling import kernel
+from ..core.compiling import inlined, kernel
 
 
 class Prior(NamedTuple):
@@ -19,65 +19,93 @@ class Prior(NamedTuple):
 
     group: Ints  # of each term
     variances: Floats  # by shape and term
-    chances: Floats  # by group and shape
+    chances: Floats  # by group and shape, as running totals
 
-# %% ../../nbs/library/stats/spike_and_slab.ipynb #c04ac088
+    def likeliest(self) -> Ints:
+        """Each group's most probable shape."""
+        return np.asarray(np.diff(self.chances, prepend=0).argmax(axis=1))
+
+# %% ../../nbs/library/stats/spike_and_slab.ipynb #a303d187
 @kernel
 def _evidence(
-    gram: Floats, moment: Floats, prior: Prior, shapes: Ints
-) -> tuple[float, Ints, Floats]:
-    """The log marginal likelihood, the terms in use, and the Cholesky factor of their precision.
-    Its extra last row is the whitened moment."""
-    variance = np.empty(len(moment))
+    gram: Floats, moment: Floats, noise: float, variance: Floats, used: Ints, factor: Floats
+) -> tuple[float, int]:
+    """The log marginal likelihood, and the number of terms in use. Those are listed in `used`.
+    `factor` gets the upper Cholesky factor of their precision, with the whitened moment beside it."""
+    size = 0
     for term in range(len(moment)):
-        variance[term] = prior.variances[shapes[prior.group[term]], term]
-    used = np.flatnonzero(variance)
-    size = len(used)
-    factor = np.zeros((size + 1, size))
+        if variance[term]:
+            used[size] = term
+            size += 1
     total = 0.0
-    for a in range(size + 1):
-        for b in range(min(a + 1, size)):
-            rest = moment[used[b]] if a == size else gram[used[a], used[b]]
-            for c in range(b):
-                rest -= factor[a, c] * factor[b, c]
-            if a == b:
-                factor[a, a] = np.sqrt(max(rest, 0.0) + 1 / variance[used[a]])
-                total -= np.log(factor[a, a] * np.sqrt(variance[used[a]]))
-            else:
-                factor[a, b] = rest / factor[b, b]
-    for b in range(size):
-        total += factor[size, b] ** 2 / 2
-    return total, used, factor
+    for a in range(size):
+        row = factor[a, a : size + 1]
+        for b in range(size - a):
+            row[b] = gram[used[a], used[a + b]]
+        row[-1] = moment[used[a]]
+        for earlier in range(a):
+            above = factor[earlier, a : size + 1]
+            share = above[0]
+            for b in range(len(row)):
+                row[b] -= share * above[b]
+        ridge = noise / variance[used[a]]
+        row[0] = pivot = max(row[0], 0.0) + ridge
+        shrink = 1 / np.sqrt(pivot)
+        for b in range(len(row)):
+            row[b] *= shrink
+        total += row[-1] ** 2 / noise - np.log(pivot / ridge)
+    return total / 2, size
 
 
-@kernel
-def _redraw(shapes: Ints, chances: Floats, which: float, luck: float) -> None:
-    """Give one group a shape from its prior. Group 0 is always as it is."""
+@inlined
+def _redraw(shapes: Ints, chances: Floats, which: float, luck: float) -> bool:
+    """Give one group a shape from its prior, and say if it is new. Group 0 is always as it is."""
     group = 1 + int(which * (len(shapes) - 1))
-    shapes[group] = np.searchsorted(np.cumsum(chances[group])[:-1], luck)
+    old, shapes[group] = shapes[group], 0
+    for total in chances[group, :-1]:
+        shapes[group] += total < luck
+    return bool(shapes[group] != old)
 
 
 @kernel
 def draw_weights(
-    gram: Floats, moment: Floats, prior: Prior, shapes: Ints, uniform: Floats, normal: Floats
-) -> Floats:
-    """Move `shapes` on, with one proposal for each row of five `uniform` numbers; then draw weights.
-    `gram` and `moment` are the design's products with itself and the response, over the noise variance."""
-    level, used, factor = _evidence(gram, moment, prior, shapes)
-    for turn in range(len(uniform)):
+    gram: Floats,
+    moment: Floats,
+    noise: float,
+    group: Ints,
+    variances: Floats,
+    chances: Floats,
+    shapes: Ints,
+    uniform: Floats,
+    weights: Floats,
+) -> None:
+    """Move `shapes` on, with one proposal for each row of five `uniform` numbers. Then turn `weights`
+    from standard normal numbers into a draw. `gram` and `moment` are the design's products with
+    itself and the response, `noise` is a variance, and the next three are a `Prior`."""
+    count = len(moment)
+    variance = np.empty(count)
+    used = np.empty((2, count), np.int64)  # for the present shapes, and for those on trial
+    factors = np.empty((2, count, count + 1))
+    level, size, kept = -np.inf, 0, 0
+    for turn in range(-1, len(uniform)):
         trial = shapes.copy()
-        _redraw(trial, prior.chances, uniform[turn, 0], uniform[turn, 1])
-        if turn % 2:
-            _redraw(trial, prior.chances, uniform[turn, 2], uniform[turn, 3])
-        if (trial != shapes).any():
-            proposed = _evidence(gram, moment, prior, trial)
-            if np.log(uniform[turn, 4]) < proposed[0] - level:
-                shapes[:] = trial
-                level, used, factor = proposed
-    weights = np.zeros(len(moment))
-    for a in range(len(used) - 1, -1, -1):
-        rest = factor[-1, a] + normal[a]
-        for b in range(a + 1, len(used)):
-            rest -= factor[b, a] * weights[used[b]]
-        weights[used[a]] = rest / factor[a, a]
-    return weights
+        changed = turn < 0 or _redraw(trial, chances, uniform[turn, 0], uniform[turn, 1])
+        if turn > 0 and turn % 2:
+            changed |= _redraw(trial, chances, uniform[turn, 2], uniform[turn, 3])
+        if not changed:
+            continue
+        for term in range(count):
+            variance[term] = variances[trial[group[term]], term]
+        proposed = _evidence(gram, moment, noise, variance, used[1 - kept], factors[1 - kept])
+        if turn < 0 or np.log(uniform[turn, 4]) < proposed[0] - level:
+            for place in range(len(shapes)):
+                shapes[place] = trial[place]
+            level, size = proposed
+            kept = 1 - kept
+    normal = weights.copy()
+    weights[:] = 0.0
+    for a in range(size - 1, -1, -1):
+        rest = factors[kept, a, size] + np.sqrt(noise) * normal[a]
+        for b in range(a + 1, size):
+            rest -= factors[kept, a, b] * weights[used[kept, b]]
+        weights[used[kept, a]] = rest / factors[kept, a, a]
