@@ -6,8 +6,9 @@
 __all__ = ['FEWEST_TO_JUDGE', 'mostly', 'holds_dates', 'place', 'unreadable', 'one_century', 'read_clocks', 'read_dates',
            'read_numbered']
 
-# %% ../../nbs/library/core/dates.ipynb #bd8f9499
+# %% ../../nbs/library/core/dates.ipynb #25889d05
 import re
+from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ _COMPACT = {"%Y%m": 6, "%Y%j": 7, "%Y%m%d": 8, "%Y%m%d%H": 10, "%Y%m%d%H%M": 12,
 _DIGITS = _COMPACT | {"%d%m%Y": 8, "%m%d%Y": 8, "%d%m%y": 6, "%m%d%y": 6, "%y%m%d": 6}
 _NO_YEAR = ("%b %d", "%d %b")
 _RARE = ("%y %m %d", "%y%m%d", "%y %b %d", "%y %b", *_NO_YEAR)
+_PARTS = re.compile(rf"(.*?)(?:[ T,_]+({CLOCK}) ?({ZONE})?( \d{{4}})?)?$")
+_ZEROS = str.maketrans("123456789", "0" * 9)
 FEWEST_TO_JUDGE = 7  # fewer dates than this may be evenly spaced by chance
 # Hours ahead of UTC, for the zones that change their name in summer.
 _ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "MEZ": 1}
@@ -238,7 +241,20 @@ def _offsets(zones: pd.Series, cells: pd.Series) -> pd.TimedeltaIndex | None:
         raise unreadable(cells, np.isnan(hours))
     return pd.to_timedelta(hours, unit="h")
 
-# %% ../../nbs/library/core/dates.ipynb #ea7e892b
+# %% ../../nbs/library/core/dates.ipynb #7dda9213
+def _parts(cells: pd.Series) -> pd.DataFrame:
+    """The day, clock, zone and trailing year of each cell. Cells that differ only in their digits
+    split at the same places, so the pattern is matched once for each shape."""
+    texts = cells.tolist()
+    codes, shapes = pd.factorize(np.array([text.translate(_ZEROS) for text in texts], object))
+    matches = [_PARTS.match(shape) for shape in shapes]
+    parts = {}
+    for group in range(_PARTS.groups):
+        cuts = np.array([slice(*match.span(group + 1)) if match else slice(0) for match in matches])
+        parts[group] = list(map(getitem, texts, cuts[codes]))
+    return pd.DataFrame(parts, cells.index)
+
+
 def read_dates(
     cells: pd.Series, dayfirst: bool | None, form: str | None, notes: list[str]
 ) -> pd.DatetimeIndex:
@@ -253,7 +269,7 @@ def read_dates(
             raise unreadable(cells, dates.isna())
         zoned = "%z" in form.lower() if form else mostly(cells, r".{11,}(Z|[-+][\d:]+)")
         return pd.DatetimeIndex(dates).tz_convert("UTC" if zoned else None)
-    parts = cells.str.extract(rf"^(.*?)(?:[ T,_]+({CLOCK}) ?({ZONE})?( \d{{4}})?)?$").fillna("")
+    parts = _parts(cells)
     day = pd.Series(parts[0] + parts[3], name=cells.name)
     clocks = read_clocks(pd.Series(parts[1].replace("", "0:00"), name=cells.name))
     offsets = _offsets(parts[2], cells)

@@ -162,9 +162,12 @@ def _columns(body: Any, names: list[str], notes: list[str]) -> dict[str, int]:
             )
     return kept
 
-# %% ../../nbs/library/files/headers.ipynb #dd631055
+# %% ../../nbs/library/files/headers.ipynb #061e9da0
 def _numbers(cells: Any) -> Any:
-    return pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float)
+    try:
+        return cells.astype(float)  # which is several times quicker
+    except ValueError:
+        return pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float)
 
 
 def _is_sum(body: Any, valued: Mask) -> bool:

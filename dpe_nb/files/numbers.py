@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['AMBIGUOUS', 'decimal_marks', 'read_column', 'labels', 'table_marks']
 
-# %% ../../nbs/library/files/numbers.ipynb #81089e97
+# %% ../../nbs/library/files/numbers.ipynb #a34e3533
 import re
 import unicodedata
 from collections.abc import Hashable, Mapping
@@ -18,6 +18,7 @@ from ..core.spelling import BLANKS
 from ..core.wording import Unclear, count_of, listed, option, quoted
 
 AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_USUAL_BLANKS = ["", "NaN", *BLANKS, *map(str.upper, BLANKS), *map(str.capitalize, BLANKS)]
 # What a number looks like when its decimal mark is the key.
 _SPELLINGS = {
     mark: re.compile(
@@ -71,16 +72,23 @@ def _settle(cell: str, column: list[str], table: set[str], separator: str | None
     whole = any(other.lstrip("-").isdigit() for other in column)
     return "." if written == "." and (separator == "," or not whole) else None
 
-# %% ../../nbs/library/files/numbers.ipynb #112ae761
-def _plain(cells: Any, marks: set[str]) -> Any:
-    """The quick way, for a column that has nothing but plain numbers and empty cells."""
-    if marks != {"."} or "_" in "".join(texts := cells.tolist()):  # Python reads 1_2 as 12
+# %% ../../nbs/library/files/numbers.ipynb #522a8662
+def _plain(cells: pd.Series, marks: set[str]) -> Any:
+    """The quick way, for a column that has nothing but plain numbers with one decimal mark, and blanks."""
+    blank = cells.isin(_USUAL_BLANKS).to_numpy()
+    texts = cells.to_numpy()[~blank].tolist()
+    together = "".join(texts)
+    if marks == {","} and "." not in together:
+        texts = [text.replace(",", ".") for text in texts]
+    elif marks != {"."}:
         return None
+    values = np.full(len(cells), np.nan)
     try:
-        values = (cells if all(texts) else np.where(cells == "", "nan", cells)).astype(float)
+        values[~blank] = np.fromiter(map(float, texts), float, len(texts))
     except ValueError:
         return None
-    return None if any(cells[np.isnan(values)]) else values
+    is_misread = "_" in together or (np.isnan(values) != blank).any()  # Python reads 1_2 as 12
+    return None if is_misread else values
 
 
 def read_column(
@@ -89,7 +97,10 @@ def read_column(
     """A column as numbers, or as labels if that is what it holds. Its index is the file's lines."""
     raw = cells.to_numpy()
     marks = {decimal} if decimal else decimal_marks(raw) or table
-    if (quick := _plain(raw, marks)) is not None:
+    if (quick := _plain(cells, marks)) is not None:
+        blanks = cells[np.isnan(quick)]
+        for spelling in filter(None, blanks.unique()):
+            _note(notes, blanks, blanks == spelling, "read as missing")
         return pd.Series(quick, cells.index, name=cells.name)
     codes, spellings = pd.factorize(raw)
     tidy = [_tidy(cell) for cell in spellings]
@@ -132,7 +143,7 @@ def read_column(
     values = np.array(meanings, object if words.any() else float)[codes]
     return pd.Series(values, cells.index, name=cells.name)
 
-# %% ../../nbs/library/files/numbers.ipynb #1b0c8d99
+# %% ../../nbs/library/files/numbers.ipynb #c70dc7e6
 def _note(notes: list[str], cells: pd.Series, where: Any, what: str) -> None:
     found = cells[where]
     notes.append(
@@ -151,6 +162,6 @@ def table_marks(columns: Mapping[Hashable, pd.Series], separator: str | None) ->
     """The decimal marks that the columns prove, or the point if commas separate the cells."""
     marks = set().union(*(decimal_marks(cells.to_numpy()) for cells in columns.values()))
     commas = (
-        any("," in "".join(cells.to_numpy()) for cells in columns.values()) if not marks else True
+        any("," in "".join(cells.tolist()) for cells in columns.values()) if not marks else True
     )
     return {"."} if separator == "," and not commas else marks

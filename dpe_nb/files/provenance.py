@@ -20,7 +20,7 @@ _all_ = ["count_of", "listed", "option", "quoted"]
 KEY = "dpe_nb"
 CHANGED = "The table was then changed by other code, whose steps are not recorded."
 
-# %% ../../nbs/library/files/provenance.ipynb #f62359f4
+# %% ../../nbs/library/files/provenance.ipynb #9c9f6648
 def fingerprint(values: pd.DataFrame) -> str:
     """A SHA-256 of the values and their times. Numbers count to 9 digits, since processors
     disagree on the last digits of a logarithm or a root."""
@@ -35,9 +35,9 @@ def _column_prints(frame: pd.DataFrame) -> dict[str, str]:
     """For each column, a digest that shows whether it or its times have changed."""
 
     def hashed(values: Any) -> bytes:
-        return (
-            pd.util.hash_pandas_object(values, index=False, categorize=False).to_numpy().tobytes()
-        )
+        is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind != "O"
+        numbers = values if is_plain else pd.util.hash_pandas_object(values, index=False)
+        return np.asarray(numbers).tobytes()
 
     times = hashlib.sha256(hashed(frame.index)).digest()
     return {
