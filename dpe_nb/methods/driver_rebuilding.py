@@ -6,7 +6,7 @@
 __all__ = ['ROUNDS', 'CHOOSING', 'MOST_PUSHES', 'PLAIN_LINK', 'SENSITIVITY_KNOTS', 'GLIMPSE', 'BAND', 'TAILS', 'Responder',
            'evidence', 'rebuild', 'rebuilt_driver']
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #18d31478
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #64624edf
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from .rules import RuleBook, Rules, columns, select
 from .shared_surprises import LEVEL, Group, joining
 from ..stats.agreement import normal_scores
 from ..stats.hidden_markov import Belief, first_belief, smoothed
-from ..stats.splines import POINTS_PER_KNOT, knots_of, least_squares, spline_basis
+from ..stats.splines import POINTS_PER_KNOT, knots_of, least_squares, solved, spline_basis
 
 ROUNDS = 14  # the gain is over by then, and a lone responder's driver slowly takes up its noise
 CHOOSING = (3, 7)  # the rounds in which recorded pushes are chosen afresh, beside the driver
@@ -31,7 +31,7 @@ GLIMPSE = 20_000  # the steps that `diagnose` and `network` rebuild, so that the
 BAND = 1.645  # standard deviations each way, to hold 90%
 TAILS = 30.0  # degrees of freedom: a wild step is doubted, but a merely large one is the driver's
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #745f6bfd
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #7de0e103
 class Responder:
     """One series' steps, and what they say of the driver."""
 
@@ -81,20 +81,21 @@ class Responder:
         """Fit the rule, the sensitivity and the noise to this belief about the driver."""
         z, doubt = belief.means[self.rows], belief.variances[self.rows]
         known, weights = self._design(), self.noise**-0.5
-        design = np.hstack([known, self.shape * z[:, None]]) * weights[:, None]
-        # Doubt about z enters as further rows, which ask the sensitivity to be small.
-        doubts = np.hstack([0 * known, self.shape * (np.sqrt(doubt) * weights)[:, None]])
-        targets = np.append(self.after * weights, np.zeros(len(z)))
-        rule, shape = np.split(
-            least_squares(np.vstack([design, doubts]), targets), [known.shape[1]]
-        )
+        count = known.shape[1]
+        design = np.hstack([known, self.shape * z[:, None]])
+        design *= weights[:, None]
+        products = design.T @ design
+        # Doubt about z asks the sensitivity to be small.
+        products[count:, count:] += self.shape.T * (doubt / self.noise) @ self.shape
+        coefficients = solved(products, self.after * weights @ design)
+        rule, shape = coefficients[:count], coefficients[count:]
         self.sensitivity = self.shape @ shape
         self.left = self.after - known @ rule
         squares = (self.left - self.sensitivity * z) ** 2 + self.sensitivity**2 * doubt
         first = not belief.rule.any()  # the first guess fits its own makers too well
         self.noise = self._noise(squares + first * np.mean(self.left**2) / 10)
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #68e26f9b
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #ff12b285
 def evidence(surprises: Floats, sensitivities: Floats, noise: Floats) -> tuple[Floats, Floats]:
     """Each reading of the driver times its precision, and that precision. NaN has none."""
     weights = np.where(np.isnan(surprises), 0, sensitivities / noise)
@@ -102,14 +103,19 @@ def evidence(surprises: Floats, sensitivities: Floats, noise: Floats) -> tuple[F
 
 
 def _first_guess(members: Sequence[Rules], responders: Sequence[Responder], length: int) -> Floats:
-    """A lone responder's driver as the Kalman filter saw it, or else the first principal component."""
-    if len(members) == 1:
-        return members[0].by_row(members[0].driven.driver)[:length]
+    """The first principal component of the surprises. A lone responder's driver is as the Kalman
+    filter saw it, in those stretches of a long record that the filter ran through."""
     scores = np.zeros((len(responders), length))
     for row, responder in zip(scores, responders, strict=True):
         row[responder.rows] = normal_scores(responder.left / np.sqrt(responder.noise))
     guess = np.linalg.eigh(scores @ scores.T)[1][:, -1] @ scores
-    return np.where(scores.any(axis=0), guess, np.nan)
+    guess = np.where(scores.any(axis=0), guess, np.nan)
+    if len(members) > 1:
+        return guess
+    filtered = members[0].by_row(members[0].driven.driver)[:length]
+    both = np.isfinite(filtered + guess)
+    slope = filtered[both] @ guess[both] / (guess[both] @ guess[both] + 1e-12)
+    return np.where(np.isnan(filtered), slope * guess, filtered)
 
 
 def rebuild(members: Sequence[Rules], length: int) -> tuple[Belief, Floats]:
