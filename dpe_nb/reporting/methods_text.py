@@ -20,7 +20,7 @@ _DPE = (
     "see also McCracken and Weigel 2014)"
 )
 
-# %% ../../nbs/library/reporting/methods_text.ipynb #48995403
+# %% ../../nbs/library/reporting/methods_text.ipynb #43d16e34
 def _forecast_test(shortest: int, longest: int) -> str:
     return (
         "The effect was modelled on its own past, with the order and curvature chosen by information "
@@ -99,7 +99,9 @@ def _outlook(r: Any) -> str:
     )
     return (
         f"We forecast {r.observed.name} {count_of(r.steps, 'step')} ahead, with {r.level:.0%} prediction intervals, from "
-        f"{r.paths.shape[1]} simulated paths of a Gaussian-process autoregression on {listed(r.names, 4)}"
+        f"{r.paths.shape[1]} simulated paths of an ensemble fitted to {listed(r.names, 4)}: a Bayesian state-space model "
+        f"with measurement error ({1 - r.share:.0%} of the paths) and a Gaussian-process autoregression ({r.share:.0%}), "
+        "weighted by their leave-one-out predictive scores"
         f"{'' if r.backtest.empty else tested}"
     )
 
