@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['Place', 'Look', 'NAME_SHARE', 'ring_places', 'draw_edge', 'draw_node', 'draw_key']
 
-# %% ../../nbs/library/drawing/graphs.ipynb #a4c30d8f
+# %% ../../nbs/library/drawing/graphs.ipynb #60533882
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
 
 from .layout import confine
 
@@ -18,7 +19,7 @@ Place = tuple[float, float]
 Look = dict[str, Any]
 NAME_SHARE = 0.24  # of the panel's width, on each side: the ring keeps the rest
 
-# %% ../../nbs/library/drawing/graphs.ipynb #504df353
+# %% ../../nbs/library/drawing/graphs.ipynb #32cd2436
 def ring_places(count: int) -> list[Place]:
     """Places down the left side of a ring, and then up the right."""
     left = (count + 1) // 2
@@ -34,19 +35,22 @@ def draw_edge(ax: Axes, start: Place, end: Place, look: Look) -> None:
     bend = 0.07
     if start[0] * end[0] > 0:
         bend = 0.42 if start[0] * end[1] < start[1] * end[0] else -0.3  # both towards the middle
-    arrow = {
+    arrow: Look = {
         "arrowstyle": "-|>",
         "connectionstyle": f"arc3,rad={bend}",
         "linewidth": 1.3,
         "shrinkA": 9,
         "shrinkB": 9,
+        "mutation_scale": 10,
+        "zorder": 3,
     }
-    ax.annotate("", end, start, arrowprops=arrow | look | {"label": None})
+    ax.add_artist(FancyArrowPatch(start, end, clip_on=False, **(arrow | look))).set_label(None)
 
 
 def draw_node(ax: Axes, place: Place, name: str, look: Look, rows: int) -> None:
     """A marker, with its name on the outside of the ring."""
-    ax.plot(*place, clip_on=False, **look)[0].set_label(None)
+    marker = Line2D([place[0]], [place[1]], clip_on=False, **look)
+    ax.add_artist(marker).set_label(None)
     text = ax.annotate(
         name,
         place,

@@ -30,7 +30,8 @@ def lesson_rows(lesson: Path) -> list[list[str]]:
             for index in ((knob.index - 1) % len(knob.options), knob.index):
                 began, knob.index = time.perf_counter(), index
                 times.append(time.perf_counter() - began)
-        rows.append([lesson.stem, f"`{figure.draw.__name__}`", seconds(median(times))])
+        name = f"`{figure.draw.__name__}`"
+        rows.append([lesson.stem, name, seconds(median(times)), seconds(max(times))])
         print(*rows[-1], sep=" | ", file=sys.stderr)
 
     cells = nbformat.read(lesson, as_version=4).cells
@@ -51,6 +52,5 @@ def report() -> str:
     """The table of times."""
     matplotlib.use("agg")
     lessons = sorted(Path(__file__).parents[1].glob("[0-9]*.ipynb"))
-    return table(
-        ["Lesson", "Slider", "Median time"], [row for path in lessons for row in lesson_rows(path)]
-    )
+    rows = [row for path in lessons for row in lesson_rows(path)]
+    return table(["Lesson", "Slider", "Median time", "Slowest move"], rows)

@@ -109,7 +109,8 @@ def whole_processes(folder: str) -> str:
         lines.append(shown([name, *fresh(code, 3 * PATIENCE, env=empty)]))
     programs = {
         "`import pandas, numba`": "import pandas, numba",
-        "`import dpe_nb`": "import dpe_nb",
+        "`from dpe_nb import cross_map`": "from dpe_nb import cross_map",
+        "`from dpe_nb import *`": "from dpe_nb import *",
         "first cross map in a later process": FIRST,
         "`dpe-nb analyze --example chain`": example,
         "`cross_map`, n = 1,000,000": FIRST.replace("'B'", "'B', 10**6"),
