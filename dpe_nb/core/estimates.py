@@ -19,7 +19,7 @@ from .weights import weigh
 
 FEW = 4  # lanes: a correlation's eight running values then stay in the processor's registers
 
-# %% ../../nbs/library/core/estimates.ipynb #2a61b401
+# %% ../../nbs/library/core/estimates.ipynb #0cbea6f3
 @kernel
 def _average(found: Ints, distances: Floats, targets: Floats) -> Floats:
     queries, count = found.shape[1], targets.shape[1]
@@ -54,8 +54,10 @@ def _average(found: Ints, distances: Floats, targets: Floats) -> Floats:
 
 def _columns(values: Floats) -> Floats:
     """One series or several as the one kind of table that the kernels are compiled for."""
-    table = np.ascontiguousarray(values[:, None] if values.ndim == 1 else values, float)
-    return table if table.flags.writeable else table.copy()
+    table = values[:, None] if values.ndim == 1 else values
+    return (
+        table if table.flags.carray and table.dtype == float else np.array(table, float, order="C")
+    )
 
 
 def estimate(neighbours: Neighbours, targets: Floats) -> Floats:

@@ -96,7 +96,7 @@ def enclose(points: Floats, library: Ints) -> Floats:
             boxes[2 * node + 1, column] = high
     return boxes
 
-# %% ../../nbs/library/core/kd_tree.ipynb #0f3841ec
+# %% ../../nbs/library/core/kd_tree.ipynb #33fc067f
 # Rows of `marks`: each lane's first and last states that are too close in time, and its ticket.
 FIRST, LAST, TICKET = range(3)
 ROUNDING = 2.0**-26  # more than the share by which a key differs from its squared distance
@@ -111,7 +111,14 @@ def _gap(value: float, low: float, high: float) -> float:
 
 @inlined
 def walk(
-    boxes: Floats, stack: Ints, waiting: int, at: Floats, axes: int, marks: Ints, worst: Any
+    boxes: Floats,
+    stack: Ints,
+    waiting: int,
+    at: Floats,
+    axes: int,
+    marks: Ints,
+    exclusion: int,
+    worst: Any,
 ) -> tuple[int, int]:
     """Where the next leaf that is worth opening starts in the library, or -1; and how many nodes
     then wait on the stack. The queries are `at`, and only their first `axes` count."""
@@ -129,7 +136,7 @@ def walk(
             gap = value - least(most(value, boxes[low, axis]), boxes[high, axis])
             squared = squared + gap * gap
         near = flags(squared * (1 - ROUNDING) < worst)
-        if near:
+        if near and boxes[high, numbers] - boxes[low, numbers] <= 2 * exclusion:
             earlier = flags(load(marks, FIRST, None) > boxes[low, numbers])
             near &= earlier | flags(load(marks, LAST, None) < boxes[high, numbers])
         if near and not near & flags(squared * (1 + ROUNDING) < worst):  # the tickets decide

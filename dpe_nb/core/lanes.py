@@ -292,19 +292,26 @@ def resized(_: Any, value: Any, dtype: Any) -> Any:
 
     return kind(value, dtype), code
 
-# %% ../../nbs/library/core/lanes.ipynb #a0fb3aaf
+# %% ../../nbs/library/core/lanes.ipynb #a5242ebc
 class _Access:
     """The lanes at (table, row, column): their address, and how many and which lie in the row."""
 
     def __init__(self, context: Any, builder: Any, kind: _Lanes, kinds: Any, values: Any) -> None:
-        table = context.make_array(kinds[0])(context, builder, values[0])
+        table = context.data_model_manager[kinds[0]]
         index = values[1].type
         self.exact = isinstance(kinds[2], types.NoneType)
         width = (
-            index(LANES) if self.exact else builder.extract_value(table.shape, kinds[0].ndim - 1)
+            index(LANES)
+            if self.exact
+            else builder.extract_value(
+                values[0], [table.get_field_position("shape"), kinds[0].ndim - 1]
+            )
         )
         column = index(0) if self.exact else values[2]
-        self.first = builder.gep(table.data, [builder.add(builder.mul(values[1], width), column)])
+        self.first = builder.gep(
+            table.get(builder, values[0], "data"),
+            [builder.add(builder.mul(values[1], width), column)],
+        )
         self.vector = context.get_value_type(kind)
         self.address = builder.bitcast(self.first, self.vector.as_pointer())
         self.size = kind.dtype.bitwidth // 8
@@ -321,7 +328,7 @@ def _place(table: Any, column: Any) -> tuple[Any, ...]:
         raise TypeError(f"Lanes need a C-ordered table, not {table}.")
     return table, types.intp, types.intp if isinstance(column, types.Integer) else types.none
 
-# %% ../../nbs/library/core/lanes.ipynb #0a5b25fe
+# %% ../../nbs/library/core/lanes.ipynb #8d89b17a
 @_instruction
 def load(_: Any, table: Any, row: Any, column: Any, count: Any = None) -> Any:
     """table[row, column : column + count]"""
@@ -398,7 +405,7 @@ def pick(_: Any, values: Any, places: Any, row: Any) -> Any:
     kind = _Lanes(values.dtype)
 
     def code(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        data = context.make_array(values)(context, builder, given[0]).data
+        data = context.data_model_manager[values].get(builder, given[0], "data")
         at = _Access(context, builder, kind, (places, row, types.none), (*given[1:], None))
         picked = at.vector(None)
         for lane in map(_WORD, range(LANES)):

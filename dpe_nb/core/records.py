@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['Data', 'Rows', 'X', 'Y', 'has_blanks', 'Record', 'read', 'standardised', 'read_pair', 'read_all']
 
-# %% ../../nbs/library/core/records.ipynb #ebac92aa
+# %% ../../nbs/library/core/records.ipynb #cac658c6
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -19,6 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .arguments import MAX_ROWS, Floats, Mask, within_limit
+from .caching import cached_property
 from .roles import as_frame, column, is_plain, layout, not_a_series
 from .suspects import could_share, kept_values, refuse_codes, refuse_outages, survey
 from .timeline import Timeline, counted, timeline

@@ -305,7 +305,7 @@ def _give(
             distances[rank, slot] = squares[rank, lane]
             tied[slot] = (ties >> lane) & 1
 
-# %% ../../nbs/library/core/search.ipynb #8eef153c
+# %% ../../nbs/library/core/search.ipynb #1c63a4b0
 @kernel
 def search(
     points: Floats,
@@ -366,7 +366,7 @@ def search(
             done = False
             while not done:
                 if not flat:
-                    first, waiting = walk(boxes, stack, waiting, at, high, marks, worst)
+                    first, waiting = walk(boxes, stack, waiting, at, high, marks, exclusion, worst)
                 done = flat | (first < 0)
                 run = first, -1 if first < 0 else least(first + leaf, len(library))
                 rows, heap = _screen(

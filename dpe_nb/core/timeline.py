@@ -5,22 +5,22 @@
 # %% auto #0
 __all__ = ['SITE_GAP', 'Timeline', 'counted', 'timeline']
 
-# %% ../../nbs/library/core/timeline.ipynb #42718a2d
+# %% ../../nbs/library/core/timeline.ipynb #2c39b73e
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
 from .arguments import MAX_ROWS, Ints
+from .caching import cached_property
 from .spacing import read_clock, site_codes, spacing, step_counts
 from .wording import Unclear, keywords, listed
 
 # Sites lie further apart than any lag or exclusion can reach.
 SITE_GAP = 10 * MAX_ROWS
 
-# %% ../../nbs/library/core/timeline.ipynb #17921aa8
+# %% ../../nbs/library/core/timeline.ipynb #0bd51d39
 @dataclass(frozen=True)
 class Timeline:
     """Rows in time order, on a regular grid."""
@@ -48,13 +48,18 @@ class Timeline:
 
     def labels(self, rows: Ints, ahead: int = 0) -> pd.Index:
         """The times `ahead` steps after `rows`, also where the record has no such row."""
-        first, last = rows[0] + ahead, rows[-1] + ahead
+        first, last = rows.item(0) + ahead, rows.item(-1) + ahead
         if (
             self.ticks[-1] < len(self.ticks)
             and 0 <= first <= last < len(self.ticks)
             and last - first + 1 == len(rows)
         ):
-            return self.index[first : last + 1]  # an unbroken run, which is the usual case
+            run = range(first, last + 1)  # unbroken, which is the usual case
+            return (
+                pd.RangeIndex.from_range(run)
+                if self.given is None
+                else self.index[first : last + 1]
+            )
         there = np.clip(rows + ahead, 0, len(self.ticks) - 1)
         recorded = self.ticks[there] == self.ticks[rows] + ahead
         if recorded.all():

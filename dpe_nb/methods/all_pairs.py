@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEWEST_STATES', 'STATES_IN_A_JOB', 'alike_in_gaps', 'skill_matrix', 'labelled']
 
-# %% ../../nbs/library/methods/all_pairs.ipynb #82765da8
+# %% ../../nbs/library/methods/all_pairs.ipynb #396a5fdd
 import warnings
 from collections.abc import Hashable, Sequence
 from functools import partial
@@ -17,14 +17,14 @@ from ..core.arguments import MAX_ROWS, Floats, Ints, whole, within_limit
 from ..core.estimates import columns_at, target_skills
 from ..core.neighbours import side_by_side
 from ..core.records import Record
-from ..core.states import MAX_CELLS, Embedding, joined, unbroken
+from ..core.states import Embedding, gather, joined, unbroken
 from ..core.threads import pieces, spread
 from .embedding_choice import settle
 
 FEWEST_STATES = 6  # for choosing an effect's E
 STATES_IN_A_JOB = 1600  # of all its effects: enough to hide Python, few enough to stay in the cache
 
-# %% ../../nbs/library/methods/all_pairs.ipynb #d1ccac96
+# %% ../../nbs/library/methods/all_pairs.ipynb #d2d0fba1
 def alike_in_gaps(record: Record) -> list[list[int]]:
     """The columns, grouped by which rows they lack."""
     groups: dict[bytes, list[int]] = {}
@@ -45,14 +45,13 @@ def _skills_of(
     NaN where they overlap too little."""
     effects, embedding = job
     rho = np.full((len(record.values), len(effects)), np.nan)
-    series = np.array([record.values[effect] for effect in effects]).T
+    coordinates = [(record.values[effect], at) for effect in effects for at in embedding.offsets]
     for causes, table in zip(groups, tables, strict=True):
         rows = unbroken(record, joined({int(causes[0]): [lag]}, {effects[0]: embedding.offsets}))
         if len(rows) >= embedding.E + 2 + 2 * embedding.exclusion:
-            within_limit(len(rows) * embedding.E, MAX_CELLS, "States times E", "Lower E.")
-            points = series[rows[:, None] + embedding.offsets].transpose(0, 2, 1)
+            states = gather(record, rows, coordinates)
             targets = columns_at(table, rows + lag)
-            for some, found in side_by_side(points, record.time.ticks[rows], embedding.exclusion):
+            for some, found in side_by_side(states, embedding.E, embedding.exclusion):
                 skills = target_skills(found, len(causes), targets)
                 rho[causes, some] = skills.reshape(-1, len(causes)).T
     return rho

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['THETAS', 'MAX_THETA', 'ENOUGH_TO_SCORE', 'skill_by_theta', 'best_theta', 'local_maps']
 
-# %% ../../nbs/library/methods/forecast_maps.ipynb #8ec7215a
+# %% ../../nbs/library/methods/forecast_maps.ipynb #a836247f
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.arguments import Floats, real, whole
+from ..core.arguments import real, whole
 from ..core.estimates import skills
 from ..core.weights import map_weights
 from .forecast_task import Task, scored
@@ -40,13 +40,13 @@ def best_theta(skill: pd.Series) -> float:
     """The smallest theta with the top skill, ignoring differences that are only rounding."""
     return float(skill.index[int(np.argmax(skill.to_numpy() >= skill.max() - 1e-10))])
 
-# %% ../../nbs/library/methods/forecast_maps.ipynb #4bc9c406
-def _in_own_units(task: Task, fitted: Floats) -> Floats:
+# %% ../../nbs/library/methods/forecast_maps.ipynb #28218754
+def _units(task: Task) -> list[float]:
+    """What brings the intercept and each slope to the data's own units."""
     record, block = task.record, task.block
     scales = dict(zip(block.columns, block.scales or [1.0], strict=True))
     inputs = [scales[c] / record.units[c] for c, _ in block.coordinates(task.embedding)]
-    factors: Floats = record.units[task.column] * np.array([1.0, *inputs])
-    return fitted * factors
+    return [record.units[task.column] * factor for factor in (1.0, *inputs)]
 
 
 def local_maps(task: Task, theta: float, k: int | None) -> dict[str, Any]:
@@ -58,5 +58,5 @@ def local_maps(task: Task, theta: float, k: int | None) -> dict[str, Any]:
     (predicted,), (fitted,) = maps.fit(task.queries, [(theta, 0)], near)
     fields = scored(task, predicted, near, weights)
     terms = ["intercept", *task.block.labels(task.record, task.embedding)]
-    coefficients = Unlabelled(_in_own_units(task, fitted), fields["predictions"].times, terms)
+    coefficients = Unlabelled(fitted, fields["predictions"].times, terms, _units(task))
     return fields | {"theta": theta, "coefficients": coefficients}

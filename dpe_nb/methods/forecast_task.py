@@ -56,7 +56,7 @@ def read_sources(x: Several, target: Data, data: pd.DataFrame | None, by: Hashab
     record, blocks = read_blocks(given, data, by)
     return Sources(record, blocks[0], blocks[-1].columns[0])
 
-# %% ../../nbs/library/methods/forecast_task.ipynb #203145ff
+# %% ../../nbs/library/methods/forecast_task.ipynb #afa6b4f3
 @dataclass(frozen=True)
 class Task(Sources):
     """States with their targets: those of the `library` are known, and the `queries` are asked about."""
@@ -112,7 +112,8 @@ def settled_task(
 ) -> Task:
     """A forecasting task. What is left open is chosen from the library alone."""
     inside = sources.record.select("library", library)
-    seen = within(sources.record, inside)
+    settled = None not in (E, exclusion) and len(sources.block.columns) == 1
+    seen = sources.record if settled else within(sources.record, inside)
     if seen is not sources.record:
         for column in sources.block.columns:
             if np.isnan(seen.values[column]).all():
@@ -124,7 +125,7 @@ def settled_task(
     scaled = Sources(sources.record, block, sources.column)
     return forecast_task(scaled, embedding, horizon, inside, predict)
 
-# %% ../../nbs/library/methods/forecast_task.ipynb #6ef91393
+# %% ../../nbs/library/methods/forecast_task.ipynb #e22c901a
 def _known(observed: Floats) -> Mask | slice:
     return ~np.isnan(observed) if has_blanks(observed) else slice(None)
 
@@ -139,8 +140,8 @@ def timed(
     known = _known(observed)
     return {
         "rho": skill(observed[known], predicted[known]),
-        "predictions": Unlabelled(predicted * unit, times, name),
-        "observed": Unlabelled(observed * unit, times, name),
+        "predictions": Unlabelled(predicted, times, name, unit),
+        "observed": Unlabelled(observed, times, name, unit),
     }
 
 

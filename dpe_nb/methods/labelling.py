@@ -13,18 +13,20 @@ import pandas as pd
 
 from ..core.arguments import Floats
 
-# %% ../../nbs/library/methods/labelling.ipynb #85afe4e9
+# %% ../../nbs/library/methods/labelling.ipynb #ffb3ca65
 class Unlabelled(NamedTuple):
     """What a Series is made from; or a DataFrame, and then `name` lists its columns."""
 
     values: Floats
     times: Callable[[], pd.Index]
     name: Any
+    unit: Any = 1.0  # what the values are to be multiplied by
 
     def labelled(self) -> pd.Series | pd.DataFrame:
-        if self.values.ndim == 2:
-            return pd.DataFrame(self.values, self.times(), self.name)
-        return pd.Series(self.values, self.times(), name=self.name)
+        values = self.values * self.unit
+        if values.ndim == 2:
+            return pd.DataFrame(values, self.times(), self.name, copy=False)
+        return pd.Series(values, self.times(), name=self.name, copy=False)
 
 
 class _OnDemand:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Mapped', 'BATCH', 'in_order', 'NoisyPair', 'noisy_pair', 'checked_grid', 'skill_plane']
 
-# %% ../../nbs/library/methods/noise_injection.ipynb #bb71e747
+# %% ../../nbs/library/methods/noise_injection.ipynb #6a4867fa
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -15,7 +15,7 @@ from ..core.arguments import Floats, Ints, real, several, whole, within_limit
 from ..core.estimates import estimate, skills
 from ..core.neighbours import Neighbours, side_by_side
 from ..core.records import Record, standardised
-from ..core.states import Embedding, usable, varying
+from ..core.states import Embedding, States, usable, varying
 from ..core.threads import pieces, spread
 from .convergence import MAX_ESTIMATES
 
@@ -29,7 +29,7 @@ def in_order(first: Floats, second: Floats) -> bool:
     gaps = np.nan_to_num(standardised(first) - standardised(second))
     return bool(gaps[np.argmax(np.abs(gaps) > 1e-6 * np.abs(gaps).max())] < 0)
 
-# %% ../../nbs/library/methods/noise_injection.ipynb #a9c1b253
+# %% ../../nbs/library/methods/noise_injection.ipynb #41299f04
 @dataclass(frozen=True)
 class NoisyPair:
     """Two scaled series, the rows and ticks of their states, and the seed of their noise."""
@@ -60,10 +60,10 @@ class NoisyPair:
         n = len(self.rows)
         copies = sources.shape[1]
         lagged = self.rows[:, None] + np.array(self.embedding.offsets)
-        points = sources[lagged].transpose(0, 2, 1)
+        states = States(sources[lagged].mT.reshape(n, -1), self.rows, self.ticks)
         observed = targets[self.rows]
         estimated = np.empty(observed.shape)
-        for some, neighbours in side_by_side(points, self.ticks, self.embedding.exclusion):
+        for some, neighbours in side_by_side(states, self.embedding.E, self.embedding.exclusion):
             count = some.stop - some.start
             own = neighbours.states * copies + np.repeat(np.arange(some.start, some.stop), n)
             means = estimate(
