@@ -77,7 +77,7 @@ def column(data: pd.DataFrame, name: Any) -> pd.Series:
         )
     return data[places[0]]
 
-# %% ../../nbs/library/core/roles.ipynb #1c369339
+# %% ../../nbs/library/core/roles.ipynb #d704cbb9
 def _holds_sites(cells: pd.Series) -> bool:
     if cells.dtype.kind in "iuf":
         values = as_numbers(cells)
@@ -131,7 +131,7 @@ def _refuse_unnamed_sites(
     table: pd.DataFrame, times: pd.Index | None, taken: Collection[Hashable]
 ) -> None:
     repeats = times is not None and times.has_duplicates
-    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+    for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True):
         if name not in taken and (repeats or dtype.kind == "O") and _divides(table[name], times):
             raise Unclear(
                 f"Column {quoted(name)} divides the rows as sites do ({listed(table[name].unique(), 3)}). "
@@ -246,7 +246,7 @@ def _row_numbers(index: pd.Index, sites: pd.Index | None) -> pd.Index:
             )
     return index
 
-# %% ../../nbs/library/core/roles.ipynb #979aa5cc
+# %% ../../nbs/library/core/roles.ipynb #51dbd18c
 @dataclass(frozen=True)
 class Layout:
     """Each row's time and site, and the columns that they came from."""
@@ -270,7 +270,7 @@ class Layout:
 def _rows_with_readings(table: pd.DataFrame, used: Collection[Hashable]) -> Ints | None:
     """The rows that hold some measurement; None if all do, or none."""
     filled = np.zeros(len(table), bool)
-    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+    for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True):
         if (
             name not in used
             and not names_counter(name)

@@ -23,29 +23,31 @@ MONTHS = {"month": 1, "quarter": 3, "year": 12}
 HALF_MONTH = pd.Timedelta(days=365.25 / 24)
 _UNITS = {"D": 86_400.0, "h": 3600.0, "min": 60.0, "s": 1.0, "ms": 1e-3, "us": 1e-6}
 
-# %% ../../nbs/library/core/spacing.ipynb #62317b80
+# %% ../../nbs/library/core/spacing.ipynb #b92e2046
 JANUARY_1970 = 1970 * 12 + 1  # where NumPy starts to count months
+_MONTH = pd.DateOffset(months=1)
+_MONTH_END = pd.offsets.MonthEnd()
 
 
 def _one_a_month(times: Any) -> bool:
-    distinct = np.unique(times)
-    months = distinct.astype("M8[M]")
-    return bool((months[1:] != months[:-1]).all())
+    ordered = np.sort(times)
+    months = ordered.astype("M8[M]")
+    return not np.count_nonzero((months[1:] == months[:-1]) & (ordered[1:] != ordered[:-1]))
 
 
 def read_clock(times: pd.Index) -> tuple[Any, Any]:
     """The times as numbers, and the length of one unit of them."""
     if isinstance(times, pd.DatetimeIndex):
-        local = (times if times.tz is None else times.tz_localize(None)).to_numpy()
+        local = (times if times.tz is None else times.tz_localize(None)).values
         # If the first few share a month without sharing a time, the rest need no look.
         if _one_a_month(local[:3]) and _one_a_month(local):
             starts = local.astype("M8[M]")
             days = local.astype("M8[D]")
             months = starts.astype(np.int64) + JANUARY_1970
             if ((days + np.timedelta64(1, "D")).astype("M8[M]") > starts).all():
-                return months, pd.offsets.MonthEnd()
+                return months, _MONTH_END
             if np.ptp((days - starts).astype(np.int64)) <= 3:
-                return months, pd.DateOffset(months=1)
+                return months, _MONTH
     if isinstance(times, pd.DatetimeIndex | pd.TimedeltaIndex):
         return times.astype(np.int64).to_numpy(), pd.Timedelta(np.timedelta64(1, times.unit))
     if isinstance(times, pd.PeriodIndex):

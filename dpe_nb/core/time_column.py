@@ -86,12 +86,12 @@ def _could_be_time(cells: pd.Series) -> bool:
     steps = np.diff(np.sort(as_numbers(cells)))
     return bool((steps > 0).all()) and _even(steps)
 
-# %% ../../nbs/library/core/time_column.ipynb #c925292b
+# %% ../../nbs/library/core/time_column.ipynb #f29f145f
 def dated_columns(table: pd.DataFrame) -> list[Hashable]:
     """The columns of dates, the likeliest first. A column of one date says when a file was made."""
     dates: list[Any] = [
         name
-        for name, dtype in zip(table.columns, table.dtypes, strict=True)
+        for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True)
         if dtype.kind in "MO" and holds_dates(table[name])
     ]
     return sorted(dates, key=lambda name: (_is_constant(table[name]), not names_time(name)))
@@ -206,7 +206,7 @@ def time_columns(table: pd.DataFrame, series: Collection[Hashable] = ()) -> list
             return _with_clock(table, name)
     named = named or [
         name
-        for name, dtype in zip(table.columns, table.dtypes, strict=True)
+        for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True)
         if dtype.kind == "m" or (dtype.kind == "O" and mostly(table[name], CLOCK))
     ]
     return [_named_column(table, named)] if named else _unnamed_column(table, series) or dates[:1]

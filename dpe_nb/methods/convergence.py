@@ -45,7 +45,7 @@ def library_sizes(sizes: Iterable[int] | None, n: int, k: int) -> list[int]:
             )
     return wanted
 
-# %% ../../nbs/library/methods/convergence.ipynb #11eb5f78
+# %% ../../nbs/library/methods/convergence.ipynb #541c06de
 def skill_by_size(
     tasks: Sequence[tuple[States, Floats]],
     k: int,
@@ -73,7 +73,9 @@ def skill_by_size(
         scores[task] = skill(target, estimate(full, target))
         return Ranking(states, target, k, exclusion, drawn, samples) if drawn else None, full.ties
 
-    rankings, ties = zip(*spread(prepare, range(len(tasks)), "Ranking neighbours"), strict=True)
+    size = n * samples if drawn else n
+    ranked = spread(prepare, range(len(tasks)), "Ranking neighbours", size=size)
+    rankings, ties = zip(*ranked, strict=True)
 
     def score(job: tuple[slice, np.random.Generator]) -> None:
         part, own = job
