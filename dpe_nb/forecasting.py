@@ -72,7 +72,7 @@ def choose_embedding(
     facts = basis(record, best, len(rows), int(tied[best.E - 1].sum()) / len(rows))
     return EmbeddingChoice(**facts, horizon=horizon, skill=skills)
 
-# %% ../nbs/03_forecasting.ipynb #fcd43069
+# %% ../nbs/03_forecasting.ipynb #2df5295a
 def simplex(
     x: Several,
     *,
@@ -137,7 +137,7 @@ def simplex(
     sources = read_sources(x, target, data, by)
     task = settled_task(sources, E, tau, exclusion, standardize, horizon, library, predict)
     neighbours = task.nearest(k)
-    weights = simplex_weights(neighbours.distances)
+    weights = simplex_weights(neighbours.distances.copy())
     predicted = estimate(neighbours, task.target)
     return Forecast(**scored(task, predicted, neighbours, weights.T))
 

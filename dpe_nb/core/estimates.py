@@ -19,37 +19,47 @@ from .weights import weigh
 
 FEW = 4  # lanes: a correlation's eight running values then stay in the processor's registers
 
-# %% ../../nbs/library/core/estimates.ipynb #0cbea6f3
+# %% ../../nbs/library/core/estimates.ipynb #46364299
 @kernel
 def _average(found: Ints, distances: Floats, targets: Floats) -> Floats:
-    queries, count = found.shape[1], targets.shape[1]
+    queries, deepest = found.shape
+    count = targets.shape[1]
     result = np.empty((queries, count))
-    weights = np.empty((len(found) + 1, LANES))
+    weights = np.empty((deepest + 1, LANES))
     places = np.empty((1, LANES), np.int64)
     for query in range(0, queries, LANES):
+        used = least(LANES, queries - query)
+        for lane in range(LANES):
+            places[0, lane] = least(lane, used - 1) * deepest
         k = 0
-        while k < len(found) and (k == 0 or flags(load(distances, k, query) < np.inf)):
-            store(weights, k, None, load(distances, k, query))
+        while k < deepest:
+            apart = pick(distances, query * deepest + k, places, 0)
+            if k and not flags(apart < np.inf):  # this view has fewer neighbours
+                break
+            store(weights, k, None, apart)
             k += 1
         weigh(weights, k)
-        if count == 1:
-            sums = every(0.0)
-            for rank in range(k):
-                store(places, 0, None, load(found, rank, query))
-                sums = sums + load(weights, rank, None) * pick(targets, places, 0)
-            store(weights, k, None, sums * load(weights, k, None))
-        for lane in range(least(LANES, queries - query)):
+        for lane in range(used):
             row = np.uint64(query + lane)
+            share = weights[np.uint64(k), lane]
             if count == 1:
-                result[row, 0] = weights[np.uint64(k), lane]
+                single = 0.0
+                for rank in range(k):
+                    single += weights[rank, lane] * targets[np.uint64(found[row, rank]), 0]
+                result[row, 0] = single * share
                 continue
             for start in range(0, count, LANES):
                 target = most(least(start, count - LANES), 0)
                 sums = every(0.0)
                 for rank in range(k):
-                    sums = sums + weights[rank, lane] * load(targets, found[rank, row], target)
-                store(result, row, target, sums * weights[np.uint64(k), lane])
+                    sums = sums + weights[rank, lane] * load(targets, found[row, rank], target)
+                store(result, row, target, sums * share)
     return result
+
+
+def _means(neighbours: Neighbours, targets: Floats) -> Floats:
+    found = np.ascontiguousarray(neighbours.states.T)
+    return _average(found, np.ascontiguousarray(neighbours.distances.T), targets)
 
 
 def _columns(values: Floats) -> Floats:
@@ -62,7 +72,7 @@ def _columns(values: Floats) -> Floats:
 
 def estimate(neighbours: Neighbours, targets: Floats) -> Floats:
     """Each query's weighted mean of its neighbours' targets: one series, or one in each column."""
-    means = _average(neighbours.states, neighbours.distances, _columns(targets))
+    means = _means(neighbours, _columns(targets))
     return means if targets.ndim == 2 else means[:, 0]
 
 # %% ../../nbs/library/core/estimates.ipynb #8adb50ec
@@ -114,11 +124,11 @@ def skill(observed: Floats, estimates: Floats) -> float:
     rho: float = _correlate(_columns(observed), _columns(estimates)).item()
     return rho
 
-# %% ../../nbs/library/core/estimates.ipynb #d77f4171
+# %% ../../nbs/library/core/estimates.ipynb #7b4f9769
 def view_skills(neighbours: Neighbours, targets: Floats) -> Floats:
     """The skill in each view (the rows) for each target (the columns). Every state is a query."""
     observed = _columns(targets)
-    return _correlate(observed, _average(neighbours.states, neighbours.distances, observed))
+    return _correlate(observed, _means(neighbours, observed))
 
 
 def target_skills(neighbours: Neighbours, count: int, targets: Callable[[slice], Floats]) -> Floats:

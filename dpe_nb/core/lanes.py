@@ -328,7 +328,7 @@ def _place(table: Any, column: Any) -> tuple[Any, ...]:
         raise TypeError(f"Lanes need a C-ordered table, not {table}.")
     return table, types.intp, types.intp if isinstance(column, types.Integer) else types.none
 
-# %% ../../nbs/library/core/lanes.ipynb #8d89b17a
+# %% ../../nbs/library/core/lanes.ipynb #5a6ca904
 @_instruction
 def load(_: Any, table: Any, row: Any, column: Any, count: Any = None) -> Any:
     """table[row, column : column + count]"""
@@ -400,17 +400,18 @@ def each(_: Any, table: Any, row: Any, column: Any, count: Any) -> Any:
 
 
 @_instruction
-def pick(_: Any, values: Any, places: Any, row: Any) -> Any:
-    """values.flat[places[row]], for a table of places that is exactly 16 wide."""
+def pick(_: Any, values: Any, offset: Any, places: Any, row: Any) -> Any:
+    """values.flat[offset + places[row]], for a table of places that is exactly 16 wide."""
     kind = _Lanes(values.dtype)
 
     def code(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         data = context.data_model_manager[values].get(builder, given[0], "data")
-        at = _Access(context, builder, kind, (places, row, types.none), (*given[1:], None))
+        data = builder.gep(data, [given[1]])
+        at = _Access(context, builder, kind, (places, row, types.none), (*given[2:], None))
         picked = at.vector(None)
         for lane in map(_WORD, range(LANES)):
             place = builder.load(builder.gep(at.first, [lane]))
             picked = builder.insert_element(picked, builder.load(builder.gep(data, [place])), lane)
         return picked
 
-    return kind(_place(values, None)[0], *_place(places, None)[:2]), code
+    return kind(_place(values, None)[0], types.intp, *_place(places, None)[:2]), code

@@ -23,7 +23,7 @@ TOGETHER = 2 * LANES  # libraries in one walk
 BYTE = 120  # counts are kept in bytes: the most neighbours, and the most steps between tallies
 MOST_RANKED = 10_000_000  # cells in a ranking
 
-# %% ../../nbs/library/core/libraries.ipynb #402d20c6
+# %% ../../nbs/library/core/libraries.ipynb #ad10db61
 @inlined
 def _places(ranked: Ints, members: Any, first: int, counts: Any, places: Any) -> None:
     """Write where in a ranked list the neighbours stand, for some libraries from `first` on.
@@ -56,7 +56,7 @@ def _places(ranked: Ints, members: Any, first: int, counts: Any, places: Any) ->
 def _read_ranking(found: Ints, distances: Floats, target: Floats, members: Any, k: int) -> Floats:
     """Each state's estimate from each library, which is a column of `members`.
     It is NaN where the state's list runs out."""
-    depth = len(found)
+    depth = found.shape[1]
     estimates = np.empty(members.shape)
     ranked = np.empty(depth, np.int64)
     apart = np.empty(depth + 1)
@@ -66,8 +66,8 @@ def _read_ranking(found: Ints, distances: Floats, target: Floats, members: Any, 
     weights = np.empty((k + 1, LANES))
     for query in range(len(members)):
         for place in range(depth):
-            ranked[place] = found[place, query]
-            apart[place] = distances[place, query]
+            ranked[place] = found[query, place]
+            apart[place] = distances[query, place]
             outcomes[place] = target[np.uint64(ranked[place])]
         apart[depth] = np.nan if apart[depth - 1] < np.inf else np.inf  # unknown, or nobody
         outcomes[depth] = 0
@@ -75,16 +75,16 @@ def _read_ranking(found: Ints, distances: Floats, target: Floats, members: Any, 
             _places(ranked, members, first, counts, places)
             for half in range(2):
                 for rank in range(k):
-                    store(weights, rank, None, pick(apart, places, 2 * rank + half))
+                    store(weights, rank, None, pick(apart, 0, places, 2 * rank + half))
                 weigh(weights, k)
                 sums = every(0.0)
                 for rank in range(k):
-                    outcome = pick(outcomes, places, 2 * rank + half)
+                    outcome = pick(outcomes, 0, places, 2 * rank + half)
                     sums = sums + load(weights, rank, None) * outcome
                 store(estimates, query, first + half * LANES, sums * load(weights, k, None))
     return estimates
 
-# %% ../../nbs/library/core/libraries.ipynb #8e80f9af
+# %% ../../nbs/library/core/libraries.ipynb #33a23016
 def _depths(n: int, k: int, sizes: list[int], samples: int) -> dict[int, int]:
     """How far down the ranking to look, for each size that is better served by it."""
     # At most 1 search in 50 runs out of this many members. Each sample then needs a call to mend
@@ -113,7 +113,8 @@ class Ranking:
         self.exclusion = exclusion
         self.depths = _depths(len(target), k, sizes, samples)
         if self.depths:
-            self.ranked = self._find(max(self.depths.values()))[:2]
+            ranked = self._find(max(self.depths.values()))
+            self.ranked = ranked.states.T, ranked.distances.T
 
     def _find(self, k: int, library: Ints | None = None, queries: Ints | None = None) -> Neighbours:
         view = 0, self.states.points.shape[1], k

@@ -25,18 +25,20 @@ SHORT = 400  # states: up to here, a tree skips less work than it costs
 BRANCH = 1 << 13  # states: sorting fewer is not worth waking a thread for
 _NO_TREE = np.empty((0, 0))
 
-# %% ../../nbs/library/core/neighbours.ipynb #7553adf6
+# %% ../../nbs/library/core/neighbours.ipynb #74258420
 class Neighbours(NamedTuple):
     """Column i holds the neighbours of query i, nearest first, as state numbers.
-    The columns of several views follow one another."""
+    The columns of several views follow one another. A column lies together in memory."""
 
     states: Ints
     distances: Floats
-    tied: Mask | None = None  # the queries for which the tie rule left a state out
+    tied: Mask | None = (
+        None  # whether the tie rule left a state out, for each view's queries in any order
+    )
 
     @property
     def ties(self) -> float:
-        """The share of those queries."""
+        """The share of queries for which it did."""
         return 0.0 if self.tied is None else int(np.count_nonzero(self.tied)) / len(self.tied)
 
 
@@ -88,7 +90,7 @@ def _plan(
         slots = everyone[asked]
     return order, kd_tree.enclose(points, order), asked, slots
 
-# %% ../../nbs/library/core/neighbours.ipynb #2bb6f0b8
+# %% ../../nbs/library/core/neighbours.ipynb #8a72cf2b
 @lru_cache(maxsize=256)
 def _table(*views: View) -> Ints:
     return np.array(views, np.int64)
@@ -109,19 +111,22 @@ def find(
     low, high, k = views[-1]
     count = len(asked) * len(views)
     within_limit(k * count, MAX_CELLS, "The number of states times neighbours", "Lower E or k.")
-    found = np.empty((k, count), np.int64), np.empty((k, count)), np.empty(count, bool)
-    given = points, states.ticks, order, rounded(points, order), boxes, _table(*views), exclusion
-    visits = min(len(order), 32 << (high - low)) + 30 * k  # each takes about a nanosecond
+    found = np.empty((count, k), np.int64)
+    distances = np.empty((count, k))
+    tied = np.empty(count, bool)
+    searched = order, rounded(points, order), boxes
+    given = points, states.ticks, *searched, _table(*views), exclusion, asked, slots
+    visits = min(len(order), 32 << (high - low)) + 30 * k  # each takes under a nanosecond
     parts = shares(len(asked), visits * len(views) * 6e-4, LANES)
     if len(parts) == 1:
-        search(*given, asked, slots, *found)
+        search(*given, found, distances, tied, 0, len(asked))
     else:
         spread(
-            lambda part: search(*given, asked[part], slots[part], *found),
+            lambda part: search(*given, found, distances, tied, part.start, part.stop),
             parts,
             "Finding neighbours",
         )
-    return Neighbours(*found)
+    return Neighbours(found.T, distances.T, tied)
 
 # %% ../../nbs/library/core/neighbours.ipynb #cd2dcf4b
 def nearest(

@@ -8,7 +8,7 @@ __all__ = ['KEPT', 'FEWEST_LEVELS', 'WILD_GAP', 'CODE_GAP', 'WILD_BLOOM', 'CODE_
            'refuse_codes', 'Stuck', 'could_share', 'outages', 'refuse_outages', 'on_straight_lines',
            'repeated_suspects', 'kept_values']
 
-# %% ../../nbs/library/core/suspects.ipynb #dfa918da
+# %% ../../nbs/library/core/suspects.ipynb #5be7e6a3
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ import pandas as pd
 
 from .arguments import Floats, Ints, Mask
 from .compiling import inlined, kernel
+from .lanes import least, most
 from .spacing import last_place
 from .wording import Unclear, count_of, keywords, listed
 
@@ -39,19 +40,21 @@ MOST_STUCK = 5  # values that are examined in each series
 SMALLEST_CODE = 99
 _NONE = np.empty(0)
 
-# %% ../../nbs/library/core/suspects.ipynb #71fc88c2
+# %% ../../nbs/library/core/suspects.ipynb #cb603887
 @kernel
 def _levels(ordered: Floats) -> tuple[Floats, Ints]:
     """The distinct numbers among sorted values, and how often each occurs."""
     levels = np.empty(len(ordered))
-    counts = np.zeros(len(ordered), np.int64)
+    counts = np.empty(len(ordered), np.int64)
     last = -1
-    for value in ordered:
-        if np.isnan(value):
+    for row in range(len(ordered)):
+        value = ordered[row]
+        if value != value:
             break
         if last < 0 or value != levels[last]:
             last += 1
             levels[last] = value
+            counts[last] = 0
         counts[last] += 1
     return levels[: last + 1], counts[: last + 1]
 
@@ -91,17 +94,19 @@ def _repeated(levels: Floats, counts: Ints) -> tuple[Mask, Mask]:
     Among counts, an outage's zeros hide among true ones, so zero is always looked at.
     """
     low, high = _body(levels, CODE_GAP, CODE_BLOOM)
-    far = np.zeros(len(levels), np.bool_)
-    frequent = np.zeros(len(levels), np.bool_)
-    total = counts.sum()
-    for place, count in enumerate(counts):
-        if FEWEST_REPEATS <= count < total / 2 and len(levels) >= FEWEST_LEVELS:
-            before = counts[place - 1] if place > 0 else 1
-            after = counts[place + 1] if place + 1 < len(levels) else 1
-            far[place] = place < low or place > high
-            frequent[place] = count >= FEWEST_REPEATS * max(before, after) or (
-                levels[place] == 0 and place == 0
-            )
+    far = np.empty(len(levels), np.bool_)
+    frequent = np.empty(len(levels), np.bool_)
+    total = 0
+    for place in range(len(counts)):
+        total += counts[place]
+    for place in range(len(counts)):
+        count = counts[place]
+        repeated = (count >= FEWEST_REPEATS) & (2 * count < total) & (len(levels) >= FEWEST_LEVELS)
+        before = counts[place - 1] if place > 0 else 1
+        after = counts[place + 1] if place + 1 < len(levels) else 1
+        common = count >= FEWEST_REPEATS * most(before, after)
+        far[place] = repeated & ((place < low) | (place > high))
+        frequent[place] = repeated & (common | ((place == 0) & (levels[place] == 0)))
     return far, frequent
 
 
@@ -174,7 +179,7 @@ def refuse_codes(name: str, values: Floats, kept: list[float]) -> None:
             {"it means 'missing'": fix, "it is a measurement": {"keep": found}},
         )
 
-# %% ../../nbs/library/core/suspects.ipynb #44903350
+# %% ../../nbs/library/core/suspects.ipynb #d8fa677c
 @dataclass(frozen=True)
 class Stuck:
     """The rows on which one series holds one value, as if its instrument had failed."""
@@ -249,7 +254,7 @@ def could_share(x: Floats, y: Floats, x_sticks: Floats, y_sticks: Floats) -> boo
                 in_x += x[row] == a
                 in_y += y[row] == b
                 shared += x[row] == a and y[row] == b
-            if 2 * shared >= min(in_x, in_y) and shared > 1.5 * in_x * in_y / len(x):
+            if 2 * shared >= least(in_x, in_y) and shared > 1.5 * in_x * in_y / len(x):
                 return True
     return False
 

@@ -28,7 +28,7 @@ WIDEST = 10  # coordinates in a state whose E is left to the data
 ENOUGH_TO_CHOOSE = 3000  # states
 ONE_SEARCH = 1200  # states: up to here, screening for every E at once beats a tree for each
 
-# %% ../../nbs/library/methods/embedding_choice.ipynb #b94537d7
+# %% ../../nbs/library/methods/embedding_choice.ipynb #6c9e340c
 def affordable(
     record: Record, columns: tuple[int, ...], widest: Embedding, horizon: int, series: int = 1
 ) -> tuple[Embedding, Ints]:
@@ -51,7 +51,7 @@ def skill_by_E(
     rows: Ints,
     block: Block | None = None,
 ) -> tuple[Any, Mask]:
-    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and the rows that had a tie.
+    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and whether each of its searches had a tie.
     The column is forecast from the states of a `block`, or else from its own."""
     outcomes = record.values[column][rows + horizon]
     source = block or Block((column,))

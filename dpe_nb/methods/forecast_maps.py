@@ -40,7 +40,7 @@ def best_theta(skill: pd.Series) -> float:
     """The smallest theta with the top skill, ignoring differences that are only rounding."""
     return float(skill.index[int(np.argmax(skill.to_numpy() >= skill.max() - 1e-10))])
 
-# %% ../../nbs/library/methods/forecast_maps.ipynb #28218754
+# %% ../../nbs/library/methods/forecast_maps.ipynb #c01991fc
 def _units(task: Task) -> list[float]:
     """What brings the intercept and each slope to the data's own units."""
     record, block = task.record, task.block
@@ -53,7 +53,7 @@ def local_maps(task: Task, theta: float, k: int | None) -> dict[str, Any]:
     """The fields of an `SMapForecast` at one theta."""
     theta = real("theta", theta, 0, MAX_THETA)
     near = None if k is None else task.nearest(k)
-    weights = None if near is None else map_weights(near.distances, theta).T
+    weights = None if near is None else map_weights(near.distances.copy(), theta).T
     maps = LocalMaps(task.states, task.target, task.library, task.embedding.exclusion)
     (predicted,), (fitted,) = maps.fit(task.queries, [(theta, 0)], near)
     fields = scored(task, predicted, near, weights)

@@ -6,7 +6,7 @@
 __all__ = ['MAX_PAIRS', 'FIRM', 'CHUNK', 'TERMS', 'CELLS_IN_A_JOB', 'Settings', 'Basis', 'one_blas_thread', 'fit_sums',
            'LocalMaps']
 
-# %% ../../nbs/library/stats/local_regression.ipynb #d07aeb45
+# %% ../../nbs/library/stats/local_regression.ipynb #5193a031
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..core.arguments import Floats, Ints, within_limit
 from ..core.compiling import inlined, kernel
-from ..core.lanes import LANES, each, every, least, load, resized, root, store, where
+from ..core.lanes import LANES, each, every, least, load, most, resized, root, store, where
 from ..core.neighbours import Neighbours, require_neighbours
 from ..core.states import MAX_CELLS, States
 from ..core.threads import pieces, shares, spread
@@ -130,7 +130,7 @@ def _weighted_sums(
                 for lane in range(least(LANES, len(queries) - start)):
                     result[place, np.uint64(start + lane), i, j] = sums[term, lane]
 
-# %% ../../nbs/library/stats/local_regression.ipynb #71b3f942
+# %% ../../nbs/library/stats/local_regression.ipynb #c1886b9d
 def _whitening(points: Floats) -> tuple[Floats, Floats]:
     """The centre and the matrix that make the library uncorrelated, dropping flat directions."""
     centre = points.sum(axis=0) / len(points)
@@ -154,14 +154,15 @@ def fit_sums(sums: Floats) -> tuple[Floats, Floats]:
     """The same for a batch, by elimination in the upper triangles of its sums of products.
     Also each fit's smallest pivot, as a share of its largest sum: a small one has lost digits."""
     terms = sums.shape[1] - 1
-    fitted, firmness = np.empty((len(sums), terms)), np.ones(len(sums))
+    fitted, firmness = np.empty((len(sums), terms)), np.empty(len(sums))
     for q in range(len(sums)):
         largest = 0.0
+        firmness[q] = 1
         for a in range(terms):
-            largest = max(largest, sums[q, a, a])
+            largest = most(sums[q, a, a], largest)
         for a in range(terms):
-            firmness[q] = min(firmness[q], sums[q, a, a] / largest)
-            sums[q, a, a] = max(sums[q, a, a], 1e-30 * largest)
+            firmness[q] = least(sums[q, a, a] / largest, firmness[q])
+            sums[q, a, a] = most(1e-30 * largest, sums[q, a, a])
             for b in range(a + 1, terms):
                 factor = sums[q, a, b] / sums[q, a, a]
                 for c in range(b, terms + 1):
@@ -173,7 +174,7 @@ def fit_sums(sums: Floats) -> tuple[Floats, Floats]:
             fitted[q, a] = rest / sums[q, a, a]
     return fitted, firmness
 
-# %% ../../nbs/library/stats/local_regression.ipynb #6c989606
+# %% ../../nbs/library/stats/local_regression.ipynb #eec91410
 class LocalMaps:
     """A library, made ready for local regressions of `target` on its states."""
 
@@ -237,7 +238,7 @@ class LocalMaps:
             return self._solve(sums, settings, basis)
 
         cost = len(library) * len(settings) * (4 + cells.shape[1] / 8) / 1000
-        parts = shares(len(queries), cost + len(settings) * width**2 / 50, LANES)
+        parts = shares(len(queries), cost, LANES)
         return np.concatenate(spread(fit, parts, "Fitting local maps"), axis=1)
 
     def _from_neighbours(self, near: Neighbours, settings: Settings) -> Floats:
