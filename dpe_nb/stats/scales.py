@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ROUNDING', 'Scales']
 
-# %% ../../nbs/library/stats/scales.ipynb #a0c954c9
+# %% ../../nbs/library/stats/scales.ipynb #70ad98d2
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,15 +25,15 @@ class Scales:
 
     @classmethod
     def of(cls, table: Floats, cushion: Floats | float = 0.0) -> "Scales":
-        """Logs for the columns that are never negative, each shifted by `cushion` of its standard
-        deviations; an infinite one leaves it as it is. One that holds a zero is also shifted by its
-        smallest positive value, which for counts is the usual log(x + 1)."""
+        """Logs for the columns that are never negative, but for those whose `cushion` is infinite.
+        One that holds a zero is shifted by its smallest positive value, which for counts is the
+        usual log(x + 1), and by `cushion` of its standard deviations more."""
         lowest = np.nanmin(table, axis=0)
         zero = ROUNDING * np.nanmax(table, axis=0)
         smallest = np.where(table > zero, table, np.inf).min(axis=0)
         logged = (lowest >= 0) & np.isfinite(smallest) & np.isfinite(cushion)
-        shift = np.where(logged, cushion, 0) * np.nanstd(table, axis=0)
-        return cls(logged, shift + np.where(logged & (lowest <= zero), smallest, 0), lowest / 4)
+        shift = smallest + np.where(logged, cushion, 0) * np.nanstd(table, axis=0)
+        return cls(logged, np.where(logged & (lowest <= zero), shift, 0), lowest / 4)
 
     def forward(self, values: Floats) -> Floats:
         """Values on the working scale."""

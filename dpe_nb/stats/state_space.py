@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['LEAST_NOISE', 'KEPT_NOISE', 'MOST_ERROR', 'PLAIN_START', 'LONGEST_STEP', 'MARGIN', 'PROPOSALS', 'CUSHIONS',
-           'ERROR_SHARES', 'ROUGH_RIDGE', 'Draw', 'curves_for', 'Model']
+           'ROUGH_RIDGE', 'Draw', 'curves_for', 'Model']
 
-# %% ../../nbs/library/stats/state_space.ipynb #cb1341b2
+# %% ../../nbs/library/stats/state_space.ipynb #3349a0be
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -31,11 +31,10 @@ MARGIN = 0.5  # by which a state may pass the record's range; beyond it the rule
 PROPOSALS = 16  # changes of shape in a turn; most of a large model's time goes on them
 # The cushions that a series' logarithm may have, from none to no logarithm at all; and the
 # log-likelihood by which each must beat the first, since populations are expected to grow by factors.
-CUSHIONS = {0.0: 0.0, 1.0: 5.0, np.inf: 4.0}
-# The shares of the noise that may be error, in choosing among them. With more, a scale on which the
-# rule is badly fitted just where it is steep would pass for a good one.
-ERROR_SHARES = (0.0, 0.15)
-ROUGH_RIDGE = 0.01  # keeps the bumps of that rough fit from cancelling wildly
+CUSHIONS = {0.0: 0.0, 1.0: 2.0, np.inf: 5.0}
+ROUGH_RIDGE = (
+    0.01  # keeps the bumps of the rough fit that chooses among them from cancelling wildly
+)
 
 
 @dataclass(frozen=True)
@@ -47,40 +46,31 @@ class Draw:
     noise: Floats  # each series' process variance
     error: Floats  # and its measurement variance
 
-# %% ../../nbs/library/stats/state_space.ipynb #25e3860e
-def _misfit(own: Floats, slopes: Floats, shared: Floats, outcome: Floats) -> float:
-    """Schwarz's criterion for a rough fit. An error in the present value matters most where the rule
-    is steep, so the variance may grow with the `slopes` of the series' `own` terms."""
-    design = np.column_stack([own, shared])
-    gram = design.T @ design + ROUGH_RIDGE * np.eye(design.shape[1])
-    weights = np.linalg.solve(gram, design.T @ outcome)
-    squares = (outcome - design @ weights) ** 2 + LEAST_NOISE**2
-    variances = 1 + np.outer(ERROR_SHARES, (slopes @ weights[: own.shape[1]]) ** 2)
-    deviances = len(outcome) * np.log((squares / variances).mean(axis=1))
-    deviances += np.log(variances).sum(axis=1)
-    return float(deviances.min() + own.shape[1] * np.log(len(outcome))) / 2
+# %% ../../nbs/library/stats/state_space.ipynb #1be9deb6
+def _misfit(design: Floats, outcome: Floats) -> float:
+    """Schwarz's criterion for a rough fit, as minus a log-likelihood."""
+    rows, terms = design.shape
+    weights = np.linalg.solve(design.T @ design + ROUGH_RIDGE * np.eye(terms), design.T @ outcome)
+    variance = np.mean((outcome - design @ weights) ** 2) + LEAST_NOISE**2
+    return float(rows * np.log(variance) + terms * np.log(rows)) / 2
 
 
 def _misfits(table: Floats, scales: Scales, now: Ints, covariates: Floats) -> Floats:
     """How badly each series' next values fit on these scales: by lines, with a square, or with bumps too."""
     curves = Curves(table, scales)
     z = curves.standard(table)
-    none = np.empty((len(now), 0))
-    terms = curves.terms(z[now], none)
-    slopes = (curves.terms(z[now] + 1e-6, none) - terms) / 1e-6
+    terms = curves.terms(z[now], covariates)
     misfits = np.log(curves.stretch(z[now + 1])).sum(axis=0)
-    lines = terms[:, 2::OWN_TERMS][:, : curves.series]
+    lines = curves.u(z[now])
     for effect in range(curves.series):
         shared = terms[:, :1]
         others = np.delete(lines, effect, axis=1)
         for more in covariates, others, others * lines[:, [effect]]:
             if len(now) > 2 * (OWN_TERMS + shared.shape[1] + more.shape[1]):
                 shared = np.column_stack([shared, more])
-        first = 1 + effect * OWN_TERMS
-        misfits[effect] += min(
-            _misfit(terms[:, own], slopes[:, own], shared, z[now + 1, effect])
-            for own in (slice(first, first + size) for size in (2, 3, OWN_TERMS))
-        )
+        own = terms[:, 1 + effect * OWN_TERMS :]
+        designs = (np.column_stack([shared, own[:, :size]]) for size in (2, 3, OWN_TERMS))
+        misfits[effect] += min(_misfit(design, z[now + 1, effect]) for design in designs)
     return np.asarray(misfits)
 
 

@@ -1,4 +1,4 @@
-"""Multiview, the scan of theta and the multivariate S-map beside their peers; and `interactions`."""
+"""Multiview, the scan of theta and the multivariate S-map beside their peers; and the two models."""
 
 import os
 
@@ -7,6 +7,7 @@ import pandas as pd
 import pyEDM
 from clock import in_new_process, seconds, table
 from peers import Calls, kedm, timed_as
+from waits import PEAK
 
 import dpe_nb as dn
 from dpe_nb.methods.forecast_maps import THETAS
@@ -14,18 +15,24 @@ from dpe_nb.simulate import webs
 
 CORES = os.cpu_count()
 PEERS = ["kEDM", "pyEDM"]
+SIZES = {
+    "interactions(table)": [(5, 100), (15, 300), (5, 20_000)],
+    "forecast(table, steps=6)": [(5, 100), (15, 300), (5, 1000)],
+}
 LARGE = """
-import resource, time
+import time
 import numpy as np
 import dpe_nb as dn
 from dpe_nb.simulate import webs
 
 rng = np.random.default_rng(0)
 parts = [webs.census(webs.ricker, 5, {n}, 0.05, 0.05, rng)[0] for _ in range({series} // 5)]
-dn.interactions(parts[0][:30])  # loads the compiled code
+table = parts[0][:30]
+dn.{call}  # loads the compiled code
+table = np.hstack(parts)
 began = time.perf_counter()
-dn.interactions(np.hstack(parts))
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+dn.{call}
+print(time.perf_counter() - began)
 """
 
 
@@ -118,12 +125,15 @@ def compared() -> str:
 
 def large() -> str:
     lines = []
-    for series, n in (5, 200), (15, 300), (5, 20_000):
-        time, memory = map(float, in_new_process(LARGE.format(series=series, n=n))[1].split())
-        lines.append([f"{series} series of {n:,} points", seconds(time), f"{memory:.0f} MB"])
-    return table(["`interactions` on", "Time", "Peak memory of the process"], lines)
+    for call, sizes in SIZES.items():
+        for series, n in sizes:
+            code = LARGE.format(call=call, series=series, n=n) + PEAK
+            time, kilobytes = map(float, in_new_process(code)[1].split())
+            size = f"{series} series of {n:,} points"
+            lines.append([f"`{call}`", size, seconds(time), f"{kilobytes / 1024:.0f} MB"])
+    return table(["Call", "Table", "Time", "Peak memory of the process"], lines)
 
 
 def report() -> str:
-    """The table of times beside the peers, and then that of `interactions`."""
+    """The table of times beside the peers, and then that of `interactions` and `forecast`."""
     return f"{compared()}\n\n{large()}"
