@@ -5,9 +5,8 @@
 # %% auto #0
 __all__ = ['choose_embedding', 'simplex', 'smap']
 
-# %% ../nbs/03_forecasting.ipynb #45381204
+# %% ../nbs/03_forecasting.ipynb #f934797f
 from collections.abc import Hashable
-from dataclasses import replace
 
 import pandas as pd
 
@@ -22,7 +21,7 @@ from .methods.forecast_result import Forecast, SMapForecast
 from .methods.forecast_task import read_sources, scored, settled_task
 from .methods.multivariate import Several
 
-# %% ../nbs/03_forecasting.ipynb #dfc4bb4c
+# %% ../nbs/03_forecasting.ipynb #e13bbd8c
 def choose_embedding(
     x: Data,
     *,
@@ -67,9 +66,9 @@ def choose_embedding(
     record = read({"x": x}, data, by)
     widest, horizon = widest_embedding(record, max_E, tau, horizon, exclusion)
     widest, rows = affordable(record, (0,), widest, horizon)
-    skills, tied = skill_by_E(record, 0, widest, horizon, rows)
-    best = replace(widest, E=best_E(skills))
-    facts = basis(record, best, len(rows), int(tied[best.E - 1].sum()) / len(rows))
+    skills, ties = skill_by_E(record, 0, widest, horizon, rows)
+    best = widest.of(best_E(skills))
+    facts = basis(record, best, len(rows), ties[best.E - 1] / len(rows))
     return EmbeddingChoice(**facts, horizon=horizon, skill=skills)
 
 # %% ../nbs/03_forecasting.ipynb #2df5295a

@@ -18,7 +18,7 @@ from .records import Record
 
 MAX_CELLS = 200_000_000
 
-# %% ../../nbs/library/core/states.ipynb #311bfe58
+# %% ../../nbs/library/core/states.ipynb #79a5b002
 @dataclass(frozen=True)
 class Embedding:
     """How states are built, and how near in time a neighbour may not be."""
@@ -34,6 +34,10 @@ class Embedding:
             exclusion=whole("exclusion", self.exclusion, 0),
             E=whole("E", self.E, 1, MAX_E),
         )
+
+    def of(self, E: int) -> "Embedding":
+        """The same, with another E."""
+        return self if E == self.E else Embedding(E, self.tau, self.exclusion, self.chosen)
 
     @property
     def offsets(self) -> range:
@@ -83,19 +87,18 @@ def usable(record: Record, needs: Mapping[int, Sequence[int]], least: int = 1) -
         )
     return rows
 
-# %% ../../nbs/library/core/states.ipynb #a76851dc
+# %% ../../nbs/library/core/states.ipynb #7362a983
 def gather(record: Record, rows: Ints, coordinates: Sequence[tuple[Floats, int]]) -> States:
     """The states at ascending `rows`. Each coordinate is a series and an offset in time."""
     n = len(rows)
     within_limit(n * len(coordinates), MAX_CELLS, "The number of states times E", "Lower E.")
-    points = np.empty((n, len(coordinates)))
     start = rows.item(0) if n else 0
-    one_run = n and rows.item(-1) == start + n - 1  # then a slice does, which is far quicker
-    for place, (values, offset) in enumerate(coordinates):
-        points[:, place] = (
-            values[start + offset : start + offset + n] if one_run else values[rows + offset]
-        )
-    return States(points, rows, record.time.ticks[rows])
+    end = start + n
+    if n and rows.item(-1) == end - 1:  # one run: then slices do, which are far quicker
+        columns = [values[start + offset : end + offset] for values, offset in coordinates]
+    else:
+        columns = [values[rows + offset] for values, offset in coordinates]
+    return States(np.array(columns, float).T.copy(), rows, record.time.ticks[rows])
 
 
 def delay_states(record: Record, column: int, rows: Ints, embedding: Embedding) -> States:

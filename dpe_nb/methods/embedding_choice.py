@@ -6,7 +6,7 @@
 __all__ = ['WIDEST', 'ENOUGH_TO_CHOOSE', 'ONE_SEARCH', 'affordable', 'skill_by_E', 'best_E', 'settle', 'settle_block',
            'widest_embedding']
 
-# %% ../../nbs/library/methods/embedding_choice.ipynb #17e15a01
+# %% ../../nbs/library/methods/embedding_choice.ipynb #59ac0935
 import math
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arguments import MAX_E, Floats, Ints, Mask, whole
+from ..core.arguments import MAX_E, Floats, Ints, whole
 from ..core.estimates import view_skills
 from ..core.neighbours import Neighbours, find, nearest, require_neighbours
 from ..core.records import Record
@@ -28,7 +28,7 @@ WIDEST = 10  # coordinates in a state whose E is left to the data
 ENOUGH_TO_CHOOSE = 3000  # states
 ONE_SEARCH = 1200  # states: up to here, screening for every E at once beats a tree for each
 
-# %% ../../nbs/library/methods/embedding_choice.ipynb #6c9e340c
+# %% ../../nbs/library/methods/embedding_choice.ipynb #df3f96a0
 def affordable(
     record: Record, columns: tuple[int, ...], widest: Embedding, horizon: int, series: int = 1
 ) -> tuple[Embedding, Ints]:
@@ -36,11 +36,11 @@ def affordable(
     A state has E lags from each of that many `series`."""
     plenty = usable(record, dict.fromkeys(columns, [horizon]), 3)
     for E in range(widest.E, 1, -1):
-        embedding = widest if widest.E == E else replace(widest, E=E)
+        embedding = widest.of(E)
         rows = unbroken(record, dict.fromkeys(columns, [*embedding.offsets, horizon]))
         if len(rows) >= max(len(plenty) / 2, 2 * (series * E + 1 + widest.exclusion)):
             return embedding, rows
-    return replace(widest, E=1), plenty
+    return widest.of(1), plenty
 
 
 def skill_by_E(
@@ -50,8 +50,8 @@ def skill_by_E(
     horizon: int,
     rows: Ints,
     block: Block | None = None,
-) -> tuple[Any, Mask]:
-    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and whether each of its searches had a tie.
+) -> tuple[Any, list[int]]:
+    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and how many of its rows had a tie.
     The column is forecast from the states of a `block`, or else from its own."""
     outcomes = record.values[column][rows + horizon]
     source = block or Block((column,))
@@ -77,12 +77,14 @@ def skill_by_E(
         widest_first = spread(lambda view: scored(alone(view[1])), views[::-1], "Choosing E")
         rho, tied = map(np.concatenate, zip(*widest_first[::-1], strict=True))
     tried = partial(pd.RangeIndex, 1, widest.E + 1, name="E")
-    return Unlabelled(rho, tried, "forecast skill (rho)"), tied.reshape(-1, n)
+    return Unlabelled(rho, tried, "forecast skill (rho)"), tied.reshape(-1, n).sum(axis=1).tolist()
 
 
 def best_E(by_E: Unlabelled) -> int:
     """The smallest E with the top skill, ignoring differences that are only rounding."""
-    return int((by_E.values >= np.fmax.reduce(by_E.values) - 1e-10).argmax()) + 1
+    skills = [rho if rho == rho else -math.inf for rho in by_E.values.tolist()]
+    bar = max(skills) - 1e-10
+    return [rho >= bar for rho in skills].index(True) + 1
 
 # %% ../../nbs/library/methods/embedding_choice.ipynb #b848e11b
 def settle(

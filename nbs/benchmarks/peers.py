@@ -18,6 +18,7 @@ ALL_CORES = os.sched_getaffinity(0)
 kedm = importlib.import_module("kedm")
 KEDM_CORES = os.sched_getaffinity(0)
 del os.environ["OMP_PROC_BIND"]
+os.sched_setaffinity(0, ALL_CORES)
 
 Calls = dict[str, Callable[[], object]]
 PEERS = ["kEDM", "FastCCM", "pyEDM"]
