@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BLOCK', 'WIDE', 'WAITING', 'SPARE', 'CROWD', 'SHORT_LIST', 'HELD', 'STRETCH', 'SLACK', 'UNDERFLOW', 'LARGEST',
-           'INFINITE', 'rounded', 'search']
+           'INFINITE', 'MOST_HEAPS', 'rounded', 'search']
 
 # %% ../../nbs/library/core/search.ipynb #4d0f5b53
 from typing import Any
@@ -102,8 +102,9 @@ def _screen(
         heap = heap + BLOCK if heap + BLOCK < count else 0
     return row, heap
 
-# %% ../../nbs/library/core/search.ipynb #7129fd20
+# %% ../../nbs/library/core/search.ipynb #094950e0
 INFINITE = 0x7F80  # the first 16 bits of float32's infinity
+MOST_HEAPS = 2**15 - 1  # that 16 bits can count; with more, nothing is ruled out
 
 
 @inlined
@@ -112,7 +113,8 @@ def _bound(heaps: Any, tops: Any, count: int, k: int) -> tuple[Any, bool]:
     bits; and whether so many lie within it that the states must be crowded, or tied."""
     for heap in range(0, count, BLOCK):
         store(tops, heap, None, resized(load(heaps, heap, None, WIDE) >> 16, np.int16))
-    bound = within = every(np.int16(0))
+    bound = every(np.int16(INFINITE if count > MOST_HEAPS else 0))
+    within = every(np.int16(0))
     digit = 1 << 14
     while digit > 1:
         trial = bound | digit
@@ -307,7 +309,7 @@ def _give(
             distances[slot, rank] = squares[rank, lane]
             keys[rank, lane] = NOBODY
 
-# %% ../../nbs/library/core/search.ipynb #3f9cf750
+# %% ../../nbs/library/core/search.ipynb #fa5331cb
 @kernel
 def search(
     points: Floats,
@@ -328,7 +330,8 @@ def search(
     """For each view (first axis, end of the axes, k), write the neighbours of queries[i], nearest
     first, to row slots[i] of the view's share of `found` and `distances`, and to tied[i] whether the
     tie rule left a state out. Beyond k, or where the library runs out, the distance is infinite.
-    Only queries[begin:end] are done, in whole groups. In a tree, a view starts at axis 0."""
+    Only queries[begin:end] are done, in whole groups. In a tree, a view starts at axis 0.
+    A view that starts at the same axis as the one before it must be wider."""
     deepest = found.shape[1]
     flat = len(boxes) == 0
     leaf = len(library) if flat else LEAF
@@ -352,7 +355,7 @@ def search(
         for view in range(len(views)):
             low, high, k = views[view, 0], views[view, 1], views[view, 2]
             grows = flat & (view > 0) & (views[view - 1, 0] == low)
-            new = views[view - 1, 1] if grows else low, high
+            new = (views[view - 1, 1] if grows else low), high
             slack = every(UNDERFLOW)
             for axis in range(low, high):
                 value = load(at, axis, None) - points[centre, axis]

@@ -6,7 +6,7 @@
 __all__ = ['MAX_PAIRS', 'FIRM', 'CHUNK', 'TERMS', 'CELLS_IN_A_JOB', 'Settings', 'Basis', 'one_blas_thread', 'fit_sums',
            'LocalMaps']
 
-# %% ../../nbs/library/stats/local_regression.ipynb #5193a031
+# %% ../../nbs/library/stats/local_regression.ipynb #b6bcaf53
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -30,8 +30,8 @@ TERMS = 2  # sums that are taken at once, which is as many as the registers hold
 CELLS_IN_A_JOB = 100_000  # of the neighbours' rows, to stay in the cache
 # Each theta, with its ridge penalty on the slopes as a share of the total weight.
 Settings: TypeAlias = Sequence[tuple[float, float]]
-# For a query: the rows that its map rests on, and their distances.
-Basis: TypeAlias = Callable[[int], tuple[Floats, Floats]]
+# For some queries: the rows that their maps rest on, and their distances, with a column for each.
+Basis: TypeAlias = Callable[[Ints], tuple[Floats, Floats]]
 
 
 @cache
@@ -130,7 +130,7 @@ def _weighted_sums(
                 for lane in range(least(LANES, len(queries) - start)):
                     result[place, np.uint64(start + lane), i, j] = sums[term, lane]
 
-# %% ../../nbs/library/stats/local_regression.ipynb #c1886b9d
+# %% ../../nbs/library/stats/local_regression.ipynb #551ae12f
 def _whitening(points: Floats) -> tuple[Floats, Floats]:
     """The centre and the matrix that make the library uncorrelated, dropping flat directions."""
     centre = points.sum(axis=0) / len(points)
@@ -140,13 +140,15 @@ def _whitening(points: Floats) -> tuple[Floats, Floats]:
 
 
 def _fit_rows(rows: Floats, squared: Floats) -> Floats:
-    """The intercept and slopes of one weighted regression. Rows are (1, coordinates, target)."""
-    mean = squared @ rows / squared.sum()
-    weighted = (rows - mean) * np.sqrt(squared / squared.sum())[:, None]
-    left, scales, right = np.linalg.svd(weighted[:, 1:-1], full_matrices=False)
-    kept = scales > 1e-11
-    slopes = (weighted[:, -1] @ left[:, kept] / scales[kept]) @ right[kept]
-    return np.concatenate([[mean[-1] - slopes @ mean[1:-1]], slopes])
+    """The intercept and slopes of a weighted regression for each row of `squared` weights.
+    `rows` are (1, coordinates, target), for them all or for each."""
+    parts = (squared / squared.sum(axis=1, keepdims=True))[:, None]
+    mean = parts @ rows
+    weighted = (rows - mean) * np.sqrt(parts).mT
+    left, scales, right = np.linalg.svd(weighted[:, :, 1:-1], full_matrices=False)
+    inverse = 1 / np.where(scales > 1e-11, scales, np.inf)
+    slopes = (weighted[:, :, -1:].mT @ left * inverse[:, None]) @ right
+    return np.concatenate([mean[:, :, -1:] - slopes @ mean[:, :, 1:-1].mT, slopes], axis=2)[:, 0]
 
 
 @kernel
@@ -174,7 +176,7 @@ def fit_sums(sums: Floats) -> tuple[Floats, Floats]:
             fitted[q, a] = rest / sums[q, a, a]
     return fitted, firmness
 
-# %% ../../nbs/library/stats/local_regression.ipynb #eec91410
+# %% ../../nbs/library/stats/local_regression.ipynb #06ab05c7
 class LocalMaps:
     """A library, made ready for local regressions of `target` on its states."""
 
@@ -193,22 +195,24 @@ class LocalMaps:
         self.rows[:, 1:-1] = (states.points - self.centre) @ self.whiten
         self.rows[:, -1] = target - self.level
 
-    def _solve(self, sums: Floats, settings: Settings, basis: Basis) -> Floats:
+    def _solve(self, sums: Floats, settings: Settings, basis: Basis, cells: int) -> Floats:
         """The fits for a table of sums by setting and query. Those that lose digits are made
-        again from `basis(query)`."""
+        again from their `basis`, which has so many `cells` for each query."""
         for own, (_, penalty) in zip(sums, settings, strict=True):
             if penalty:
                 own[:, 1:-1, 1:-1] += penalty * own[:, :1, :1] * (self.whiten.T @ self.whiten)
-        fitted, firmness = fit_sums(sums.reshape(-1, *sums.shape[2:]))
-        for flat in (~(firmness > FIRM)).nonzero()[0].tolist():
-            place, query = divmod(flat, sums.shape[1])
+        flat, firmness = fit_sums(sums.reshape(-1, *sums.shape[2:]))
+        fitted = flat.reshape(*sums.shape[:2], -1)
+        loose = ~(firmness > FIRM).reshape(sums.shape[:2])
+        for place in range(len(settings) if np.count_nonzero(loose) else 0):
             theta, penalty = settings[place]
-            if not penalty:
-                rows, distances = basis(query)
-                fitted[flat] = _fit_rows(
-                    rows, map_weights(distances[:, None].copy(), 2.0 * theta)[:, 0]
+            queries = loose[place].nonzero()[0]
+            for some in pieces(0 if penalty else len(queries), CELLS_IN_A_JOB // cells):
+                rows, distances = basis(queries[some])
+                fitted[place, queries[some]] = _fit_rows(
+                    rows, map_weights(distances, 2.0 * theta).T
                 )
-        return fitted.reshape(*sums.shape[:2], -1)
+        return fitted
 
     def _from_library(self, queries: Ints, settings: Settings) -> Floats:
         states, library = self.states, self.library
@@ -228,14 +232,14 @@ class LocalMaps:
         given = self.points, ticks, self.exclusion, products, cells, thetas
 
         def fit(part: slice) -> Floats:
-            def basis(query: int) -> tuple[Floats, Floats]:
-                distances = np.linalg.norm(self.points - asked[part][query], axis=1)
-                allowed = np.abs(ticks - times[part][query]) > self.exclusion
+            def basis(some: Ints) -> tuple[Floats, Floats]:
+                distances = np.linalg.norm(self.points[:, None] - asked[part][some], axis=2)
+                allowed = np.abs(ticks[:, None] - times[part][some]) > self.exclusion
                 return known, np.where(allowed, distances, np.inf)
 
             sums = np.zeros((len(settings), part.stop - part.start, width, width))
             _weighted_sums(asked[part], times[part], *given, sums)
-            return self._solve(sums, settings, basis)
+            return self._solve(sums, settings, basis, known.size)
 
         cost = len(library) * len(settings) * (4 + cells.shape[1] / 8) / 1000
         parts = shares(len(queries), cost, LANES)
@@ -247,7 +251,12 @@ class LocalMaps:
             local = self.rows[near.states[:, part].T]
             weights = (map_weights(distances, 2.0 * theta).T for theta, _ in settings)
             sums = np.array([(local * own[:, :, None]).mT @ local for own in weights])
-            return self._solve(sums, settings, lambda query: (local[query], distances[:, query]))
+            return self._solve(
+                sums,
+                settings,
+                lambda some: (local[some], distances.take(some, axis=1)),
+                local[0].size,
+            )
 
         k, count = near.states.shape
         parts = pieces(count, max(CELLS_IN_A_JOB // (k * self.rows.shape[1]), LANES))
