@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['View', 'SHORT', 'BRANCH', 'VISIT', 'Neighbours', 'require_neighbours', 'find', 'nearest', 'side_by_side']
 
-# %% ../../nbs/library/core/neighbours.ipynb #4d826ac8
+# %% ../../nbs/library/core/neighbours.ipynb #a5cdd38b
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -22,7 +22,7 @@ from .threads import pieces, shares, spread
 View: TypeAlias = tuple[int, int, int]  # a first coordinate, the end of the coordinates, and k
 
 SHORT = 400  # states: up to here, a tree skips less work than it costs
-BRANCH = 1 << 13  # states: sorting fewer is not worth waking a thread for
+BRANCH = 1 << 11  # states: sorting fewer is not worth waking a thread for
 VISIT = 6e-4  # microseconds to screen a pair of states; confirming a neighbour is some 30 of those
 _NO_TREE = np.empty((0, 0))
 
@@ -57,11 +57,11 @@ def require_neighbours(library_ticks: Ints, query_ticks: Ints, k: int, exclusion
             "for some state. Lower exclusion or E, or give a larger library."
         )
 
-# %% ../../nbs/library/core/neighbours.ipynb #7af4b7ad
+# %% ../../nbs/library/core/neighbours.ipynb #d1b8b6fe
 def _arranged(points: Floats, numbers: Ints) -> Ints:
     """The state numbers in the tree's order. The branches of a large tree are shared out."""
     order = numbers.astype(np.int64)
-    if len(order) <= BRANCH:
+    if len(order) <= 2 * BRANCH:
         kd_tree.arrange(points, order, LANES)
         return order
     branch = max(BRANCH, 1 << (len(order).bit_length() - 3))
