@@ -214,7 +214,7 @@ def report() -> str:
     return (
         f"{table(header, [line for line, _, _ in rows])}\n\n"
         f"From n = 150 up, the geometric mean of the ratios is **{geometric_mean(rest):.1f}**. "
-        f"Of those {len(rest)} cases, {sum(ratio < 2 for ratio in rest)} are below 2, and "
-        f"{sum(ratio < 1 for ratio in rest)} are losses; the lowest is {min(rest):.1f}. "
+        f"Of those {len(rest)} cases, {sum(ratio < 2 for ratio in rest)} are below 2 and "
+        f"{sum(ratio < 1 for ratio in rest)} below 1; the lowest is {min(rest):.1f}. "
         f"At n = {SHORTEST} the geometric mean is **{geometric_mean(shortest):.1f}**."
     )
