@@ -28,7 +28,7 @@ _SETTINGS: dict[str, Any] = {
 }
 _STEPS: set[Callable[..., Any]] = set()
 
-# %% ../../nbs/library/core/compiling.ipynb #2bba1170
+# %% ../../nbs/library/core/compiling.ipynb #bdb841fb
 _NumbaCache: Any = caching.FunctionCache
 
 
@@ -68,7 +68,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Mark a step that only kernels call. It compiles sooner than a kernel."""
+    """Mark a step that is compiled into the kernels that call it. It compiles sooner than a kernel."""
     register_jitable(forceinline=True, _nrt=False, **_SETTINGS)(function)
     _STEPS.add(function)
     return function

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['LEAF', 'FIRST', 'LAST', 'TICKET', 'ROUNDING', 'arrange', 'enclose', 'walk']
 
-# %% ../../nbs/library/core/kd_tree.ipynb #b0e97501
+# %% ../../nbs/library/core/kd_tree.ipynb #ca2ea212
 from typing import Any
 
 import numpy as np
 
 from .arguments import Floats, Ints
 from .compiling import inlined, kernel
-from .lanes import LANES, every, flags, least, load, most, recast, where
+from .lanes import LANES, every, flags, least, load, most, plus_square, recast, where
 from .ties import FLOOR, MAGNITUDE, holder_of, key_of, ticket_of
 
 LEAF = 32  # states: opening a node costs as much as screening about ten
@@ -96,7 +96,7 @@ def enclose(points: Floats, library: Ints) -> Floats:
             boxes[2 * node + 1, column] = high
     return boxes
 
-# %% ../../nbs/library/core/kd_tree.ipynb #33fc067f
+# %% ../../nbs/library/core/kd_tree.ipynb #bd3de456
 # Rows of `marks`: each lane's first and last states that are too close in time, and its ticket.
 FIRST, LAST, TICKET = range(3)
 ROUNDING = 2.0**-26  # more than the share by which a key differs from its squared distance
@@ -133,8 +133,8 @@ def walk(
         squared = every(FLOOR)
         for axis in range(axes):
             value = load(at, axis, None)
-            gap = value - least(most(value, boxes[low, axis]), boxes[high, axis])
-            squared = squared + gap * gap
+            inside = least(most(value, boxes[low, axis]), boxes[high, axis])
+            squared = plus_square(squared, value, inside)
         near = flags(squared * (1 - ROUNDING) < worst)
         if near and boxes[high, numbers] - boxes[low, numbers] <= 2 * exclusion:
             earlier = flags(load(marks, FIRST, None) > boxes[low, numbers])

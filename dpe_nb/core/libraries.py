@@ -23,7 +23,7 @@ TOGETHER = 2 * LANES  # libraries in one walk
 BYTE = 120  # counts are kept in bytes: the most neighbours, and the most steps between tallies
 MOST_RANKED = 10_000_000  # cells in a ranking
 
-# %% ../../nbs/library/core/libraries.ipynb #ad10db61
+# %% ../../nbs/library/core/libraries.ipynb #fb9bb4a5
 @inlined
 def _places(ranked: Ints, members: Any, first: int, counts: Any, places: Any) -> None:
     """Write where in a ranked list the neighbours stand, for some libraries from `first` on.
@@ -58,15 +58,14 @@ def _read_ranking(found: Ints, distances: Floats, target: Floats, members: Any, 
     It is NaN where the state's list runs out."""
     depth = found.shape[1]
     estimates = np.empty(members.shape)
-    ranked = np.empty(depth, np.int64)
     apart = np.empty(depth + 1)
     outcomes = np.empty(depth + 1)
     counts = np.empty((2 * BYTE, LANES), np.int8)
     places = np.empty((2 * k, LANES), np.int16)
     weights = np.empty((k + 1, LANES))
     for query in range(len(members)):
+        ranked = found[query]
         for place in range(depth):
-            ranked[place] = found[query, place]
             apart[place] = distances[query, place]
             outcomes[place] = target[np.uint64(ranked[place])]
         apart[depth] = np.nan if apart[depth - 1] < np.inf else np.inf  # unknown, or nobody

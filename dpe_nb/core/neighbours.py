@@ -26,16 +26,15 @@ BRANCH = 1 << 11  # states: sorting fewer is not worth waking a thread for
 VISIT = 6e-4  # microseconds to screen a pair of states; confirming a neighbour is some 30 of those
 _NO_TREE = np.empty((0, 0))
 
-# %% ../../nbs/library/core/neighbours.ipynb #74258420
+# %% ../../nbs/library/core/neighbours.ipynb #18cb70bc
 class Neighbours(NamedTuple):
     """Column i holds the neighbours of query i, nearest first, as state numbers.
     The columns of several views follow one another. A column lies together in memory."""
 
     states: Ints
     distances: Floats
-    tied: Mask | None = (
-        None  # whether the tie rule left a state out, for each view's queries in any order
-    )
+    # Whether the tie rule left a state out, for each view's queries in any order.
+    tied: Mask | None = None
 
     @property
     def ties(self) -> float:

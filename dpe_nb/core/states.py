@@ -116,7 +116,7 @@ def varying(record: Record, column: int, rows: Ints) -> Floats:
         )
     return values
 
-# %% ../../nbs/library/core/states.ipynb #52461f8c
+# %% ../../nbs/library/core/states.ipynb #b2192a69
 @dataclass(frozen=True)
 class Block:
     """The series that make a state. Each gives E lags, unless `lags` lists its own steps back."""
@@ -146,8 +146,7 @@ class Block:
         series: Any = record.values
         if self.scales is not None:
             series = {c: series[c] * s for c, s in zip(self.columns, self.scales, strict=True)}
-        needs = self.needs(embedding)
-        return gather(record, rows, [(series[c], at) for c in needs for at in needs[c]])
+        return gather(record, rows, [(series[c], at) for c, at in self.coordinates(embedding)])
 
     def labels(self, record: Record, embedding: Embedding) -> tuple[str, ...]:
         """A name for each coordinate, such as "rain(t-2)"."""

@@ -40,7 +40,7 @@ MOST_STUCK = 5  # values that are examined in each series
 SMALLEST_CODE = 99
 _NONE = np.empty(0)
 
-# %% ../../nbs/library/core/suspects.ipynb #cb603887
+# %% ../../nbs/library/core/suspects.ipynb #ee3d7737
 @kernel
 def _levels(ordered: Floats) -> tuple[Floats, Ints]:
     """The distinct numbers among sorted values, and how often each occurs."""
@@ -134,8 +134,7 @@ def survey(values: Floats) -> tuple[float, float, bool, bool, Floats]:
         distant, common = _repeated(levels, counts)
         coded = bool(np.count_nonzero(distant))
         frequent = levels[common]
-    if low <= -SMALLEST_CODE or high >= SMALLEST_CODE:
-        coded = coded or _spelled_like_code(low) or _spelled_like_code(high)
+    coded = coded or _spelled_like_code(low) or _spelled_like_code(high)
     return low, high, blanks, coded, frequent
 
 # %% ../../nbs/library/core/suspects.ipynb #49eac2ab

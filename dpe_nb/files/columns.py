@@ -21,7 +21,7 @@ from ..core.roles import column, find_sites, not_a_series
 from ..core.wording import listed, option, quoted
 from .cells import MAX_TABLE_CELLS
 
-# %% ../../nbs/library/files/columns.ipynb #3e1e610e
+# %% ../../nbs/library/files/columns.ipynb #348b400e
 def _folded(label: object) -> str:
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", str(label)).casefold())
 
@@ -45,7 +45,7 @@ def set_aside(frame: pd.DataFrame, order: Ints | None = None) -> dict[Hashable, 
     reasons = {}
     for name, values in frame.items():
         kind = values.dtype.kind
-        if why := not_a_series(values.name, values, order):
+        if why := not_a_series(name, values, order):
             reasons[name] = why
         elif (_describes(name) and kind != "f") or not (kind in "biuf" or _has_numbers(values)):
             reasons[name] = "holds text"

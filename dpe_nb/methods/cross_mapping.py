@@ -6,8 +6,8 @@
 __all__ = ['ALONE', 'USUAL_REACH', 'settle_pair', 'Pair', 'read_sides', 'lags_with_room', 'checked_lag', 'lags_to_scan',
            'scan_pair', 'scan_record']
 
-# %% ../../nbs/library/methods/cross_mapping.ipynb #37cd910c
-from collections.abc import Hashable, Iterable, Sequence
+# %% ../../nbs/library/methods/cross_mapping.ipynb #8061cdc0
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -17,7 +17,7 @@ from ..core.arguments import MAX_ROWS, Floats, Ints, several, whole
 from ..core.estimates import lagged_skills
 from ..core.neighbours import Neighbours, nearest
 from ..core.records import Data, Record, X, Y, read_pair
-from ..core.states import Block, Embedding, States, basis, unbroken, usable, varying
+from ..core.states import Block, Embedding, States, basis, joined, unbroken, usable, varying
 from .crossmap_result import LagScan
 from .embedding_choice import settle, settle_block
 from .forecast_task import described
@@ -27,7 +27,7 @@ from ..stats.autocorrelation import default_exclusion
 ALONE = (Block((X,)), Block((Y,)))
 USUAL_REACH = 5  # lags on each side of a scan
 
-# %% ../../nbs/library/methods/cross_mapping.ipynb #d93048b7
+# %% ../../nbs/library/methods/cross_mapping.ipynb #b1d2be82
 def settle_pair(record: Record, E: int | None, tau: int, exclusion: int | None) -> Embedding:
     """One embedding for both directions, so that their skills can be compared."""
     return settle(record, (X, Y), E, tau, exclusion, least=2)
@@ -49,11 +49,8 @@ class Pair:
 
     def rows(self, lags: list[int], sides: tuple[int, ...] = (X, Y)) -> Ints:
         """The rows at which each of `sides` has a state, and the other a value at every lag."""
-        needs: dict[int, Sequence[int]] = {}
-        for side in sides:
-            needs |= self.blocks[side].needs(self.embedding)
-        for side in sides:
-            needs[X + Y - side] = [*needs.get(X + Y - side, ()), *lags]
+        states = [self.blocks[side].needs(self.embedding) for side in sides]
+        needs = joined(*states, {X + Y - side: lags for side in sides})
         return usable(self.record, needs, self.k() + 1)
 
     def states(self, side: int, rows: Ints) -> States:

@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['THETAS', 'MAX_THETA', 'ENOUGH_TO_SCORE', 'skill_by_theta', 'best_theta', 'local_maps']
 
-# %% ../../nbs/library/methods/forecast_maps.ipynb #a836247f
+# %% ../../nbs/library/methods/forecast_maps.ipynb #351c5462
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..core.arguments import real, whole
 from ..core.estimates import skills
 from ..core.weights import map_weights
+from .embedding_choice import first_best
 from .forecast_task import Task, scored
 from .labelling import Unlabelled
 from ..stats.local_regression import LocalMaps
@@ -23,7 +23,7 @@ THETAS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0)
 MAX_THETA = 1000
 ENOUGH_TO_SCORE = 1000  # forecasts; more hardly move the best theta
 
-# %% ../../nbs/library/methods/forecast_maps.ipynb #6c21c692
+# %% ../../nbs/library/methods/forecast_maps.ipynb #ffbc859c
 def skill_by_theta(task: Task, k: int | None, thetas: tuple[float, ...] = THETAS) -> pd.Series:
     """The skill of each theta, when each library state is forecast from the others."""
     queries = task.library[:: (len(task.library) - 1) // ENOUGH_TO_SCORE + 1]
@@ -37,8 +37,8 @@ def skill_by_theta(task: Task, k: int | None, thetas: tuple[float, ...] = THETAS
 
 
 def best_theta(skill: pd.Series) -> float:
-    """The smallest theta with the top skill, ignoring differences that are only rounding."""
-    return float(skill.index[int(np.argmax(skill.to_numpy() >= skill.max() - 1e-10))])
+    """The smallest theta with the top skill."""
+    return float(skill.index[first_best(skill.to_numpy())])
 
 # %% ../../nbs/library/methods/forecast_maps.ipynb #c01991fc
 def _units(task: Task) -> list[float]:

@@ -6,7 +6,7 @@
 __all__ = ['MAX_PAIRS', 'FIRM', 'CHUNK', 'TERMS', 'CELLS_IN_A_JOB', 'Settings', 'Basis', 'one_blas_thread', 'fit_sums',
            'LocalMaps']
 
-# %% ../../nbs/library/stats/local_regression.ipynb #b6bcaf53
+# %% ../../nbs/library/stats/local_regression.ipynb #5d64152a
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +17,19 @@ from threadpoolctl import ThreadpoolController
 
 from ..core.arguments import Floats, Ints, within_limit
 from ..core.compiling import inlined, kernel
-from ..core.lanes import LANES, each, every, least, load, most, resized, root, store, where
+from dpe_nb.core.lanes import (
+    LANES,
+    each,
+    every,
+    least,
+    load,
+    most,
+    plus_square,
+    resized,
+    root,
+    store,
+    where,
+)
 from ..core.neighbours import Neighbours, require_neighbours
 from ..core.states import MAX_CELLS, States
 from ..core.threads import pieces, shares, spread
@@ -61,7 +73,7 @@ def one_blas_thread() -> Iterator[None]:
         for library, count in lowered:
             library.set_num_threads(count)
 
-# %% ../../nbs/library/stats/local_regression.ipynb #0f63f689
+# %% ../../nbs/library/stats/local_regression.ipynb #a8e537d7
 @inlined
 def _measure(
     at: Floats, when: Ints, points: Floats, ticks: Ints, exclusion: int, distances: Floats
@@ -71,8 +83,7 @@ def _measure(
     for state in range(len(points)):
         squared = every(0.0)
         for axis in range(len(at)):
-            gap = load(at, axis, None) - points[state, axis]
-            squared = squared + gap * gap
+            squared = plus_square(squared, load(at, axis, None), points[state, axis])
         allowed = resized(now - (ticks[state] - exclusion), np.uint64) > 2 * exclusion
         store(distances, state, None, where(allowed, root(squared), np.inf))
 

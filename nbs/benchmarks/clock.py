@@ -1,8 +1,9 @@
-"""Timing, shared by the benchmarks."""
+"""Time and memory, shared by the benchmarks."""
 
 import subprocess
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable
 
 
@@ -15,6 +16,15 @@ def timed(call: Callable[[], object], budget: float = 0.2) -> tuple[float, objec
         answer = call()
         times.append(time.perf_counter() - began)
     return min(times), answer
+
+
+def megabytes(call: Callable[[], object]) -> str:
+    """The most memory that a call holds at once, with its unit."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{peak / 1e6:.0f} MB"
 
 
 def in_new_process(code: str, **options: object) -> tuple[float, str]:

@@ -1,11 +1,10 @@
 """What the search for a driver costs, beside a network on the same table."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from clock import seconds, table, timed
+from clock import megabytes, seconds, table, timed
 
 import dpe_nb as dn
 from dpe_nb.simulate.lakes import CLOSED, SHARED, weather
@@ -22,15 +21,6 @@ def pond(species: int, n: int, push: float) -> pd.DataFrame:
     return pd.DataFrame(counts * rng.lognormal(0, 0.03, counts.shape))
 
 
-def megabytes(frame: pd.DataFrame) -> str:
-    """The most memory that rebuilding a driver holds at once."""
-    tracemalloc.start()
-    dn.hidden_driver(frame, rng=0)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 1e6:.0f} MB"
-
-
 def report() -> str:
     """The tables, as Markdown."""
     rows = []
@@ -43,7 +33,10 @@ def report() -> str:
     for name, lake in ("no driver", CLOSED["shocks"]), ("a driver", SHARED["weather, and a link"]):
         x, y, _ = lake(np.random.default_rng(0), 300)
         pairs.append([f"300 points, {name}", seconds(timed(partial(dn.diagnose, x, y, rng=0))[0])])
-    memory = [[f"4 series of {n:,}", megabytes(pond(4, n, 0.1))] for n in (10_000, 20_000, 40_000)]
+    memory = [
+        [f"4 series of {n:,}", megabytes(partial(dn.hidden_driver, pond(4, n, 0.1), rng=0))]
+        for n in (10_000, 20_000, 40_000)
+    ]
     return "\n\n".join(
         [
             table(["", "`hidden_driver`", "`network`"], rows),

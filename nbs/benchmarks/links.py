@@ -1,10 +1,9 @@
 """The link test and networks: their time beside PCMCI, and their memory."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
-from clock import seconds, table, timed
+from clock import megabytes, seconds, table, timed
 
 import dpe_nb as dn
 from dpe_nb.simulate.field_records import noisy_web
@@ -21,15 +20,6 @@ def pcmci_links(counts: np.ndarray, longest_delay: int = 6) -> set[tuple[int, in
     return {(int(a), int(b)) for a, b in np.argwhere((q[:, :, 1:] <= 0.05).any(axis=2)) if a != b}
 
 
-def megabytes(counts: np.ndarray) -> str:
-    """The most memory that a network holds at once."""
-    tracemalloc.start()
-    dn.network(counts, rng=0)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 1e6:.0f} MB"
-
-
 def report() -> str:
     """The tables, as Markdown."""
     rng, rows = np.random.default_rng(0), []
@@ -41,7 +31,8 @@ def report() -> str:
             [f"{species} series of {n}", seconds(ours), seconds(theirs), f"{theirs / ours:.1f}x"]
         )
     memory = [
-        [f"4 series of {n:,}", megabytes(noisy_web(rng, n, 4)[0])] for n in (10_000, 20_000, 40_000)
+        [f"4 series of {n:,}", megabytes(partial(dn.network, noisy_web(rng, n, 4)[0], rng=0))]
+        for n in (10_000, 20_000, 40_000)
     ]
     return "\n\n".join(
         [
