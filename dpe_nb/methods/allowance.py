@@ -24,11 +24,13 @@ MOST_CHOSEN = 24
 BATCH = 2_000_000  # cells in the terms that are held at once
 ALWAYS = (0, 1)  # the delays at which a series that the user names is always allowed for
 
-# %% ../../nbs/library/methods/allowance.ipynb #d4f0df48
-def batches(lines: Floats, target: Target, delays: Sequence[int]) -> Iterator[Floats]:
-    """The terms of a stack of causes, a few causes at a time."""
+# %% ../../nbs/library/methods/allowance.ipynb #31a8f091
+def batches(
+    lines: Floats, target: Target, delays: Sequence[int]
+) -> Iterator[tuple[Floats, Floats]]:
+    """The terms of a stack of causes, and their slopes, a few causes at a time."""
     for part in pieces(len(lines), BATCH // (attention(delays).size * len(target.rows))):
-        yield target.terms(lines[part], delays)
+        yield target.fitted(lines[part], delays)
 
 
 def picked(
@@ -64,12 +66,12 @@ class Shortlist:
             left = residuals(self.errors, self.terms[inside], target.fit.site)
             self._add(held or batches(lines, target, delays), left)
 
-    def _add(self, every: Iterable[Floats], errors: Floats) -> None:
+    def _add(self, every: Iterable[tuple[Floats, Floats]], errors: Floats) -> None:
         """List the terms that best explain these errors, for their price."""
         numbers, terms, merits, seen = self.numbers[:0], self.terms[:0], np.zeros(0), 0
         listed = np.zeros(len(self.prices), bool)
         listed[self.numbers] = True
-        for batch in every:
+        for batch, _ in every:
             fresh = seen + np.arange(len(batch))
             merit = (
                 self.freedom * (batch @ errors) ** 2 / (errors @ errors + 1e-100)

@@ -6,11 +6,12 @@
 __all__ = ['EACH_WAY', 'TOGETHER', 'FAINT', 'SITE_MEANS', 'NO_EVIDENCE', 'SAME_STEP', 'ECHO', 'ARROW', 'RELATIONS', 'Lead',
            'lead_of', 'standing', 'Relation', 'relate']
 
-# %% ../../nbs/library/methods/direction.ipynb #efc61707
-from dataclasses import dataclass
+# %% ../../nbs/library/methods/direction.ipynb #1b2b7c13
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core.arguments import Floats
 from ..core.records import X, Y
 from .forecast_evidence import EXTREMES, SURPRISE, Evidence
 from .link_result import LinkTest, after, correlation
@@ -24,7 +25,7 @@ SITE_MEANS = (
 )
 NO_EVIDENCE, SAME_STEP, ECHO, ARROW = "no evidence", "same step", "echo", "arrow"
 
-# %% ../../nbs/library/methods/direction.ipynb #6181eb50
+# %% ../../nbs/library/methods/direction.ipynb #87ebaafb
 @dataclass(frozen=True)
 class Lead:
     """How one series' past bears on another, and how its present does."""
@@ -39,11 +40,11 @@ class Lead:
     faint: float = FAINT  # the share of a stronger link the other way that could be its echo
 
 
-def lead_of(evidence: Evidence | None) -> Lead:
-    """Sum up evidence that includes the same step."""
+def lead_of(evidence: Evidence | None, focus: Floats | None = None) -> Lead:
+    """Sum up evidence that includes the same step. The terms of the past may have a `focus`."""
     if evidence is None or evidence.delays[-1] < 1:
         return Lead()
-    past = evidence.only([delay for delay in evidence.delays if delay > 0])
+    past = replace(evidence.past(), focus=focus)
     (view, place), now = past.best(), evidence.delays.index(0)
     return Lead(
         past.p_value(),

@@ -97,12 +97,13 @@ def terms_of(
     np.multiply(terms[..., LEVEL, :, :], state, out=terms[..., INTERACTION, :, :])
     return terms
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #ab81a5df
-def _unit(series: Floats) -> Floats:
-    """Each series scaled to a length of 1, or to 0 if it is only rounding error."""
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #2742741a
+def _to_unit(series: Floats) -> Floats:
+    """Scale each series to a length of 1, or to 0 if it is only rounding error. Give the factors."""
     lengths = np.sqrt(np.einsum("...i,...i->...", series, series))[..., None]
-    series *= (lengths > EXACT * np.sqrt(series.shape[-1])) / np.maximum(lengths, 1e-100)
-    return series
+    factors: Floats = (lengths > EXACT * np.sqrt(series.shape[-1])) / np.maximum(lengths, 1e-100)
+    series *= factors
+    return factors
 
 
 class Target:
@@ -123,13 +124,20 @@ class Target:
             self.freedom = max(self.fit.freedom - searched, self.fit.freedom // 2)
             self.enough = self.freedom >= FEWEST_FREE
         if self.enough:
-            self.errors = self.fit.take_out(model.bent[rows])
-            self.surprises = _unit(self.fit.take_out(_softened(self.errors)))
+            self.errors = model.bent[rows]
+            self.slopes = self.fit.split(self.errors)
+            self.surprises = self.fit.take_out(_softened(self.errors))
+            _to_unit(self.surprises)
+
+    def fitted(self, lines: Floats, delays: Sequence[int]) -> tuple[Floats, Floats]:
+        """`terms`, and on the same scale the slopes that were taken out of each."""
+        terms = terms_of(lines, self.model, delays, self.rows, blank=0).reshape(-1, len(self.rows))
+        slopes = self.fit.split(terms)
+        return terms, slopes * _to_unit(terms)
 
     def terms(self, lines: Floats, delays: Sequence[int]) -> Floats:
         """What is new in each term of these causes, as rows of length 1. A blank counts as average."""
-        terms = terms_of(lines, self.model, delays, self.rows, blank=0)
-        return _unit(self.fit.take_out(terms.reshape(-1, len(self.rows))))
+        return self.fitted(lines, delays)[0]
 
     def overlaps(self, lines: Floats, delays: Sequence[int]) -> bool:
         """Whether a cause is known at enough of these rows, at some delay."""
@@ -187,7 +195,7 @@ def _discounts(target: Target, terms: Floats, r: Floats) -> Floats:
             discounts = np.maximum(discounts, ratios / (1 + r**2) - SLACK)
     return discounts
 
-# %% ../../nbs/library/methods/forecast_evidence.ipynb #f4eb770d
+# %% ../../nbs/library/methods/forecast_evidence.ipynb #eb9c48b7
 def pooled(p: Floats, weights: Floats) -> float:
     """One p-value from several."""
     mean = float(weights.sum() / (weights / np.maximum(p, 1e-300)).sum())
@@ -205,6 +213,12 @@ class Evidence:
     discounts: Floats
     squares: Floats  # the evidence as z², which with no link follows a chi-square with one degree
     shifted: Floats | None = None  # each term's likelihood ratio in logs, by wrong timing
+    focus: Floats | None = None  # the weight of each term, if that is not the usual attention
+
+    @property
+    def weights(self) -> Floats:
+        """The attention that each term gets."""
+        return attention(self.delays) if self.focus is None else self.focus
 
     def only(self, wanted: Sequence[int]) -> "Evidence":
         """The evidence at some of the delays."""
@@ -215,14 +229,18 @@ class Evidence:
         shifted = None if self.shifted is None else self.shifted.take(kept, 1)
         return Evidence(tuple(wanted), self.freedom, self.stay, r, discounts, squares, shifted)
 
+    def past(self) -> "Evidence":
+        """The evidence without the same step."""
+        return self.only([delay for delay in self.delays if delay > 0])
+
     def best(self) -> tuple[int, int]:
         """The view and the place among the delays of the most telling term."""
-        support = self.squares / 2 + np.log(attention(self.delays))
+        support = self.squares / 2 + np.log(self.weights)
         return divmod(int(support.argmax()), len(self.delays))
 
     def scores(self) -> tuple[float, Floats]:
         """The pooled likelihood ratio in logs: at the true timing, and at each wrong one."""
-        logs = np.log(attention(self.delays))[..., None]
+        logs = np.log(self.weights)[..., None]
         real = log_ratios(self.r**2, self.freedom)[..., None]
         every = logs + (real if self.shifted is None else np.concatenate([real, self.shifted], 2))
         every = every.reshape(logs.size, -1)
@@ -232,7 +250,7 @@ class Evidence:
 
     def detectable(self, level: float = 0.05) -> float:
         """The partial correlation at which a one-step link would pass four times in five."""
-        z = _quantile(0.8) - _quantile(level * float(attention(self.delays).max()) / 2)
+        z = _quantile(0.8) - _quantile(level * float(self.weights.max()) / 2)
         return math.tanh(z / math.sqrt(self.freedom))
 
     def p_of(self, view: int, delay: int) -> float:
@@ -245,12 +263,15 @@ class Evidence:
 
         if not np.count_nonzero(self.r):
             return 1.0
-        weights = attention(self.delays) * (self.r != 0)  # none for a term with nothing new in it
-        p = pooled(erfc(np.sqrt(self.squares / 2)), weights)
+        weights = self.weights * (self.r != 0)  # none for a term with nothing new in it
+        return max(pooled(erfc(np.sqrt(self.squares / 2)), weights), self.by_shifts())
+
+    def by_shifts(self) -> float:
+        """The share of wrong timings that score as well as the true one; 0 if none was tried."""
         if self.shifted is None or not self.shifted.size:
-            return p
+            return 0.0
         real, others = self.scores()
-        return max(p, int(np.count_nonzero(others >= real - 1e-9)) / len(others))
+        return int(np.count_nonzero(others >= real - 1e-9)) / len(others)
 
 
 def _squares(r: Floats, discounts: Floats, freedom: int, echoes: Floats | float = 0.0) -> Floats:
@@ -264,12 +285,17 @@ def log_ratios(squares: Floats, freedom: int) -> Floats:
     return np.asarray(-(freedom - 1.5) / 2 * np.log(np.maximum(1 - squares, 1e-12)))
 
 
-def weigh(target: Target, terms: Floats, delays: Sequence[int]) -> list[Evidence]:
-    """The evidence of each cause whose terms these are."""
+def weigh(
+    target: Target, terms: Floats, delays: Sequence[int], faked: Floats | None = None
+) -> list[Evidence]:
+    """The evidence of each cause whose terms these are. As much of each correlation as could be
+    `faked` does not count."""
     r = terms @ target.surprises
     stay = len(target.rows) / site_count(target.fit.site)
     shape = -1, len(VIEWS), len(delays)
     discounts = _discounts(target, terms, r)
+    if faked is not None:
+        r = np.sign(r) * np.maximum(np.abs(r) - faked, 1e-12)  # 0 would mean an empty term
     squares = _squares(r, discounts, target.freedom).reshape(shape)
     each = zip(r.reshape(shape), discounts.reshape(shape), squares, strict=True)
     return [Evidence(tuple(delays), target.freedom, stay, *own) for own in each]

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COLUMNS', 'hear_pairs', 'assemble']
 
-# %% ../../nbs/library/methods/network_assembly.ipynb #41a21942
+# %% ../../nbs/library/methods/network_assembly.ipynb #3904637a
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,7 +18,7 @@ from ..core.threads import spread
 from .all_pairs import skill_matrix
 from .diagnosing import diagnosis, verdict_of
 from .diagnosis_result import Diagnosis
-from .direct_links import Finding, findings
+from .direct_links import Finding, findings, refocused
 from .forecast_evidence import FEWEST_ROWS, views
 from .link_testing import Inquiry, some_of
 from .network_drivers import network_drivers
@@ -42,7 +42,7 @@ COLUMNS = [
     "verdict",
 ]
 
-# %% ../../nbs/library/methods/network_assembly.ipynb #3c5ab159
+# %% ../../nbs/library/methods/network_assembly.ipynb #23244dbe
 def hear_pairs(request: NetworkRequest, models: Sequence[Autoregression]) -> dict[Link, Finding]:
     """A finding on each pair that can be tested, in both directions, so that arrows can be judged."""
     lines, delays = (
@@ -67,7 +67,7 @@ def hear_pairs(request: NetworkRequest, models: Sequence[Autoregression]) -> dic
             f"Too little data: a link takes {FEWEST_ROWS} steps at which its effect can be forecast "
             f"and its cause is known, and no pair has them among these {len(request.record)} rows."
         )
-    return found
+    return refocused(found, request.fdr) if delays[-1] > 0 else found
 
 
 class _Diagnoses(Mapping[tuple[Hashable, Hashable], Diagnosis]):

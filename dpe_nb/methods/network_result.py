@@ -18,7 +18,7 @@ from .result import Result, frozen, seed_note
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/library/methods/network_result.ipynb #c3cfa0cb
+# %% ../../nbs/library/methods/network_result.ipynb #0de08432
 @frozen
 class Network(Result):
     """Who drives whom among many series.
@@ -32,7 +32,8 @@ class Network(Result):
         `via`), "linked" (they move together in the same step, so no arrow), "shared cause" (which is
         `via`), "shared driver" (the hidden one that `via` names),
         "none" or "too little data". `p_value`, `q_value`, `delay`, `sign` and `size` are from
-        the test that decided the kind, as in `link_test`. `rho` is the cross-map skill of the
+        the test that decided the kind, as in `link_test`. In the test for a direct link, `size`
+        is less what errors of measurement could have added. `rho` is the cross-map skill of the
         anomalies at lag -1, and `verdict` says, as in `diagnose`, whether the cause of
         a direct link has a driver that the table lacks.
     found

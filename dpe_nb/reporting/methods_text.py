@@ -20,7 +20,7 @@ _DPE = (
     "see also McCracken and Weigel 2014)"
 )
 
-# %% ../../nbs/library/reporting/methods_text.ipynb #43d16e34
+# %% ../../nbs/library/reporting/methods_text.ipynb #487722a3
 def _forecast_test(shortest: int, longest: int) -> str:
     return (
         "The effect was modelled on its own past, with the order and curvature chosen by information "
@@ -118,7 +118,9 @@ def _network(r: Any) -> str:
     return (
         f"We tested ordered pairs of the {len(r.series)} series with a nonlinear test of Granger causality "
         f"(Granger 1969), conditioning on each effect's other causes, which were chosen stepwise{seasons}."
-        f"{outside} {_forecast_test(1, r.longest_delay)}. We controlled the false discovery rate at "
+        f"{outside} {_forecast_test(1, r.longest_delay)}. We discounted each partial correlation by "
+        "the bias that errors of measurement could give it, and weighted each pair's terms by the "
+        "evidence of the other pairs. We controlled the false discovery rate at "
         f"{r.fdr:g} (Benjamini and Hochberg 1995), and computed cross-map skill (Sugihara et al. 2012) for comparison"
     )
 

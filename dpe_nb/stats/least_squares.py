@@ -21,7 +21,7 @@ from ..core.threads import pieces
 AT_ONCE = 250_000  # cells in a temporary array, so that it stays in the processor's cache
 REDUNDANT = 1e-10  # a term with a smaller share of its own than this is a copy of the others
 
-# %% ../../nbs/library/stats/least_squares.ipynb #510837b6
+# %% ../../nbs/library/stats/least_squares.ipynb #5292a5fa
 def centre(terms: Floats, site: Ints) -> Floats:
     """Take each site's mean out of each term, in place. The moments are in the order of their sites."""
     if site[0] == site[-1]:
@@ -54,11 +54,16 @@ class Projection:
         self.turn = directions[:, kept] / np.sqrt(sizes[kept])  # it makes the terms orthonormal
         self.freedom = len(site) - self.turn.shape[1] - site_count(site)
 
-    def take_out(self, series: Floats) -> Floats:
-        """Leave only the residuals in one series, or in each row of an array, in place."""
+    def split(self, series: Floats) -> Floats:
+        """Leave only the residuals in one series, or in each row of an array, and give the slopes."""
         weights = centre(series, self.site) @ self.terms.T @ self.turn @ self.turn.T
         for part in pieces(len(self.site), AT_ONCE * len(self.site) // series.size):
             series[..., part] -= weights @ self.terms[:, part]
+        return np.asarray(weights)
+
+    def take_out(self, series: Floats) -> Floats:
+        """The residuals, in place."""
+        self.split(series)
         return series
 
 
