@@ -5,9 +5,12 @@
 # %% auto #0
 __all__ = ['dpe_contrast']
 
-# %% ../nbs/06_dpe.ipynb #c8063aa5
+# %% ../nbs/06_dpe.ipynb #05a25c17
 from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .core.arguments import Seed, generator
@@ -16,9 +19,10 @@ from .core.states import basis
 from .methods.contrast_result import Contrast
 from .methods.convergence import library_sizes, mean_skill, skill_by_size
 from .methods.cross_mapping import settle_pair
+from .methods.labelling import Unlabelled
 from .methods.mixed_states import Mixing
 
-# %% ../nbs/06_dpe.ipynb #685076c8
+# %% ../nbs/06_dpe.ipynb #dc4c6234
 def dpe_contrast(
     cause: Data,
     effect: Data,
@@ -86,15 +90,15 @@ def dpe_contrast(
     wanted = [n] if sizes is None else sorted({*library_sizes(sizes, n, k), n})
     draws = 1 if sizes is None else samples
     tables, ties = skill_by_size(tasks, k, embedding.exclusion, wanted, draws, random)
-    first, second = (
-        pd.Series(rho, pd.Index(wanted, name="library size")) for rho in mean_skill(tables)
-    )
-    by_size = pd.DataFrame({"rho_cause": first, "rho_effect": second, "delta": first - second})
+    first, second = mean_skill(tables)
+    skills = np.array([first, second, first - second]).T
+    index = partial(pd.Index, wanted, name="library size")
+    by_size: Any = Unlabelled(skills, index, ["rho_cause", "rho_effect", "delta"])
     return Contrast(
         **basis(record, embedding, n, ties),
-        rho_cause=float(first[n]),
-        rho_effect=float(second[n]),
-        delta=float(first[n] - second[n]),
+        rho_cause=float(first[-1]),
+        rho_effect=float(second[-1]),
+        delta=float(first[-1] - second[-1]),
         by_size=by_size,
         standardize=standardize,
         partner_lags=partner_lags,

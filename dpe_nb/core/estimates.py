@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['FEW', 'estimate', 'skills', 'skill', 'view_skills', 'target_skills', 'columns_at', 'lagged_skills']
 
-# %% ../../nbs/library/core/estimates.ipynb #08c59771
+# %% ../../nbs/library/core/estimates.ipynb #86b6b5bd
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,6 +14,7 @@ from .arguments import Floats, Ints
 from .compiling import kernel
 from .lanes import LANES, every, flags, least, load, most, pick, root, store, where
 from .neighbours import Neighbours
+from .states import as_run
 from .threads import pieces, spread
 from .weights import weigh
 
@@ -124,7 +125,7 @@ def skill(observed: Floats, estimates: Floats) -> float:
     rho: float = _correlate(_columns(observed), _columns(estimates)).item()
     return rho
 
-# %% ../../nbs/library/core/estimates.ipynb #7b4f9769
+# %% ../../nbs/library/core/estimates.ipynb #3ec8c6a6
 def view_skills(neighbours: Neighbours, targets: Floats) -> Floats:
     """The skill in each view (the rows) for each target (the columns). Every state is a query."""
     observed = _columns(targets)
@@ -141,8 +142,8 @@ def target_skills(neighbours: Neighbours, count: int, targets: Callable[[slice],
 
 def columns_at(table: Floats, rows: Ints) -> Callable[[slice], Floats]:
     """Targets for `target_skills`: the columns of a table, at some of its rows."""
-    unbroken = rows[-1] - rows[0] == len(rows) - 1
-    return lambda part: table[rows[0] : rows[-1] + 1, part] if unbroken else table[rows, part]
+    run = as_run(rows)
+    return lambda part: table[run, part]
 
 
 def lagged_skills(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['STEP', 'as_frame', 'column', 'find_sites', 'is_plain', 'Layout', 'place_rows', 'layout', 'not_a_series']
 
-# %% ../../nbs/library/core/roles.ipynb #7bd100ce
+# %% ../../nbs/library/core/roles.ipynb #1462d1d9
 from collections.abc import Collection, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -36,6 +36,7 @@ from dpe_nb.core.time_column import (
     counts_rows,
     dated_columns,
     direction,
+    kinds_of,
     like_years,
     read_times,
     time_columns,
@@ -77,7 +78,7 @@ def column(data: pd.DataFrame, name: Any) -> pd.Series:
         )
     return data[places[0]]
 
-# %% ../../nbs/library/core/roles.ipynb #d704cbb9
+# %% ../../nbs/library/core/roles.ipynb #aa5e70f3
 def _holds_sites(cells: pd.Series) -> bool:
     if cells.dtype.kind in "iuf":
         values = as_numbers(cells)
@@ -90,7 +91,7 @@ def find_sites(table: pd.DataFrame, series: Collection[Hashable] = ()) -> Hashab
     """The column that is named as sites and has several, or the finest of some that are nested."""
     found = [
         name
-        for name in table.columns
+        for name in table.columns.tolist()
         if hints_site(name) and name not in series and _holds_sites(table[name])
     ]
     if len(found) < 2:
@@ -131,15 +132,17 @@ def _refuse_unnamed_sites(
     table: pd.DataFrame, times: pd.Index | None, taken: Collection[Hashable]
 ) -> None:
     repeats = times is not None and times.has_duplicates
-    for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True):
-        if name not in taken and (repeats or dtype.kind == "O") and _divides(table[name], times):
+    if all(name in taken for name in table.columns.tolist()):
+        return
+    for name, kind in kinds_of(table).items():
+        if name not in taken and (repeats or kind == "O") and _divides(table[name], times):
             raise Unclear(
                 f"Column {quoted(name)} divides the rows as sites do ({listed(table[name].unique(), 3)}). "
                 f"Give by={name!r} (--by) to keep them apart, or by=False if they are one series.",
                 {"keep them apart": {"by": name}, "they are one series": {"by": False}},
             )
 
-# %% ../../nbs/library/core/roles.ipynb #ad0b667d
+# %% ../../nbs/library/core/roles.ipynb #984d1eb4
 def _flattened(frame: pd.DataFrame, by: Hashable) -> tuple[pd.DataFrame, Hashable]:
     """The table with one column of each name and an index of one level; and the sites' column."""
     table = frame.loc[:, ~frame.columns.duplicated()] if frame.columns.has_duplicates else frame
@@ -191,7 +194,7 @@ def _find_time(
         return table, names
     wider, name = _with_index(table)
     if numbers and not (names_time(name) or name == STEP):
-        if dated_columns(table):
+        if dated_columns(table, kinds_of(table)):
             return table, time_columns(table, series)
         for other in filter(names_time, table.columns):
             if (
@@ -246,7 +249,7 @@ def _row_numbers(index: pd.Index, sites: pd.Index | None) -> pd.Index:
             )
     return index
 
-# %% ../../nbs/library/core/roles.ipynb #51dbd18c
+# %% ../../nbs/library/core/roles.ipynb #5a29ae25
 @dataclass(frozen=True)
 class Layout:
     """Each row's time and site, and the columns that they came from."""
@@ -270,13 +273,12 @@ class Layout:
 def _rows_with_readings(table: pd.DataFrame, used: Collection[Hashable]) -> Ints | None:
     """The rows that hold some measurement; None if all do, or none."""
     filled = np.zeros(len(table), bool)
-    for name, dtype in zip(table.columns.tolist(), table.dtypes.values, strict=True):
-        if (
-            name not in used
-            and not names_counter(name)
-            and (dtype.kind in "biuf" or mostly(table[name], r"[-<>]?[\d.,]+"))
-        ):
-            filled |= pd.notna(table[name].values)
+    for name in table.columns.tolist():
+        if name in used or names_counter(name):
+            continue
+        cells = table[name]
+        if cells.dtype.kind in "biuf" or mostly(cells, r"[-<>]?[\d.,]+"):
+            filled |= pd.notna(cells.values)
             if filled.all():
                 return None
     return np.flatnonzero(filled) if filled.any() else None

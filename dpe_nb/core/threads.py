@@ -6,18 +6,19 @@
 __all__ = ['Job', 'Answer', 'QUIET_SECONDS', 'SHORTEST_JOB', 'EVEN_JOB', 'LONGEST_JOB', 'TURNS', 'WORTH_SHARING', 'options',
            'progress_stream', 'spread', 'shares', 'pieces']
 
-# %% ../../nbs/library/core/threads.ipynb #7a519102
+# %% ../../nbs/library/core/threads.ipynb #c2ca86b0
 import os
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import repeat
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import Any, TextIO, TypeVar
 
 import numba
@@ -30,7 +31,7 @@ Answer = TypeVar("Answer")
 QUIET_SECONDS = 2.0
 # In microseconds: the least work that repays waking a thread; the least that is worth cutting off
 # for whichever thread is free first; and the longest that an interrupt should wait.
-SHORTEST_JOB = 100
+SHORTEST_JOB = 75
 EVEN_JOB = 500
 LONGEST_JOB = 50_000
 TURNS = 4  # jobs for each thread: enough for them all to end at about the same time
@@ -133,14 +134,23 @@ def _watch(answers: Iterable[Answer], total: int, label: str) -> list[Answer]:
             done.extend(tqdm(waiting, label, total, leave=False, file=stream, initial=len(done)))
     return done
 
-# %% ../../nbs/library/core/threads.ipynb #6ff58c47
+# %% ../../nbs/library/core/threads.ipynb #1203442b
 @cache
-def _pool(workers: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(workers, "dpe_nb", initializer=_unpin)
+def _inbox(number: int) -> SimpleQueue[Callable[[], None]]:
+    """Where to put work for one of our threads. An executor's futures take several times as long."""
+    inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
+
+    def serve() -> None:
+        _unpin()
+        while True:
+            inbox.get()()
+
+    Thread(target=serve, name=f"dpe_nb_{number}", daemon=True).start()
+    return inbox
 
 
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # threads do not survive a fork
+    os.register_at_fork(after_in_child=_inbox.cache_clear)  # threads do not survive a fork
 
 
 def _alone(work: Callable[[Job], Answer], settings: _Options, job: Job) -> Answer:
@@ -161,7 +171,7 @@ def _together(
     done by the time that the others wake, and costs little more than it would alone."""
     waiting = deque(enumerate(jobs))
     answers: dict[int, Answer] = {}
-    errors: dict[int, Exception] = {}
+    errors: dict[int, BaseException] = {}
 
     def take() -> Iterator[None]:
         """Do jobs until none waits, and count off those that any thread has finished."""
@@ -173,24 +183,29 @@ def _together(
                 return
             try:
                 answers[place] = work(job)
-            except Exception as error:
+            except BaseException as error:
                 errors[place] = error
                 waiting.clear()
             yield from repeat(None, (finished := len(answers)) - counted)
             counted = finished
 
-    others = []
+    def assist(busy: Lock) -> None:
+        with busy:
+            deque(take(), 0)
+
+    others = [Lock() for _ in range(min(workers, len(jobs)) - 1)]
     try:
-        for _ in range(min(workers, len(jobs)) - 1):
-            others.append(_pool(workers - 1).submit(deque, take(), 0))
+        for number, busy in enumerate(others):
+            _inbox(number).put(partial(assist, busy))
         _watch(take(), len(jobs), label)
     finally:  # an interrupt too leaves no job waiting or running
         waiting.clear()
-        for other in others:
-            if not other.cancel():
-                other.result()
+        for busy in others:
+            with busy:  # a thread that wakes after this finds nothing to do
+                pass
     if errors:
-        raise errors[min(errors)]  # as one thread would have
+        # An interrupt; or else the first error, as one thread would have met it.
+        raise errors[min(errors, key=lambda place: (isinstance(errors[place], Exception), place))]
     return [answers[place] for place in range(len(jobs))]
 
 

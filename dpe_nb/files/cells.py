@@ -68,7 +68,7 @@ def file_bytes(source: str | Path | BinaryIO) -> tuple[str, bytes]:
     within_limit(len(content), MAX_BYTES, "The file's size in bytes", SMALLER)
     return Path(str(getattr(source, "name", "table"))).name, content
 
-# %% ../../nbs/library/files/cells.ipynb #0a979c97
+# %% ../../nbs/library/files/cells.ipynb #cf61d848
 def _check_size(rows: int, columns: int) -> None:
     within_limit(rows, MAX_ROWS, "The number of lines", SMALLER)
     within_limit(columns, MAX_COLUMNS, "The number of columns", "Give each series one column.")
@@ -90,9 +90,14 @@ def _sheet(numbered: Iterator[tuple[Sequence[str], int]], separator: str | None)
         _check_size(len(counts), width)
         texts += map(str.strip, chain.from_iterable(rows))
     fields = np.array(counts, np.int64)
-    cells = np.full((len(fields), width), "", object)
-    cells[np.arange(width) < fields[:, None]] = np.fromiter(texts, object, len(texts))
-    return Sheet(cells, np.array(ends[:-1], np.int64) + 1, fields, separator)
+    cells = np.fromiter(texts, object, len(texts))
+    if len(cells) < len(fields) * width:
+        padded = np.full((len(fields), width), "", object)
+        padded[np.arange(width) < fields[:, None]] = cells
+        cells = padded
+    return Sheet(
+        cells.reshape(len(fields), width), np.array(ends[:-1], np.int64) + 1, fields, separator
+    )
 
 # %% ../../nbs/library/files/cells.ipynb #c4bf1bec
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:

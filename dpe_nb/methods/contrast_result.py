@@ -3,12 +3,13 @@
 # %% auto #0
 __all__ = ['Skills', 'Contrast', 'DPE']
 
-# %% ../../nbs/library/methods/contrast_result.ipynb #1ee51dd8
+# %% ../../nbs/library/methods/contrast_result.ipynb #f2cba0f6
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from ..core.arguments import Floats
+from .labelling import on_demand
 from .result import Analysis, frozen, number, seed_note
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Skills(Analysis):
         skills = {"rho_cause": self.rho_cause, "rho_effect": self.rho_effect, "delta": self.delta}
         return pd.DataFrame([{"cause": self.names[0], "effect": self.names[1], **skills}])
 
-# %% ../../nbs/library/methods/contrast_result.ipynb #54534394
+# %% ../../nbs/library/methods/contrast_result.ipynb #246b6559
 @frozen
 class Contrast(Skills):
     """The DPE contrast.
@@ -67,7 +68,7 @@ class Contrast(Skills):
         The mean of `rho_cause`, `rho_effect` and `delta`, by library size.
     """
 
-    by_size: pd.DataFrame
+    by_size: pd.DataFrame = on_demand()
 
     def sentences(self) -> list[str]:
         return [f"{self._headline()}.", self._skills(), *self.footing()]

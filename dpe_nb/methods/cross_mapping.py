@@ -6,9 +6,10 @@
 __all__ = ['ALONE', 'USUAL_REACH', 'settle_pair', 'Pair', 'read_sides', 'lags_with_room', 'checked_lag', 'lags_to_scan',
            'scan_pair', 'scan_record']
 
-# %% ../../nbs/library/methods/cross_mapping.ipynb #8061cdc0
+# %% ../../nbs/library/methods/cross_mapping.ipynb #cb67482d
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, cast
 
 import pandas as pd
@@ -21,6 +22,7 @@ from ..core.states import Block, Embedding, States, basis, joined, unbroken, usa
 from .crossmap_result import LagScan
 from .embedding_choice import settle, settle_block
 from .forecast_task import described
+from .labelling import Unlabelled
 from .multivariate import Several, names_several, on_one_scale, read_blocks
 from ..stats.autocorrelation import default_exclusion
 
@@ -109,7 +111,7 @@ def read_sides(
     blocks = [on_one_scale(record, block, standardize) for block in blocks]
     return Pair(record, _settle_blocks(record, blocks, E, tau, exclusion), tuple(blocks))
 
-# %% ../../nbs/library/methods/cross_mapping.ipynb #2ce8012d
+# %% ../../nbs/library/methods/cross_mapping.ipynb #be7e79ee
 def lags_with_room(record: Record, embedding: Embedding, reach: int) -> list[int]:
     """The lags out to `reach` on each side, or fewer if gaps would then cost over half of the states."""
 
@@ -141,12 +143,12 @@ def lags_to_scan(record: Record, lags: Iterable[int] | None) -> list[int]:
 def scan_pair(pair: Pair, lags: list[int]) -> LagScan:
     """The skill at each lag, both ways. One search for neighbours serves all the lags."""
     rows = pair.rows(lags)
-    curves = []
+    curves: list[Any] = []
     ties = 0.0
     for estimated, side in (X, Y), (Y, X):
         neighbours = pair.neighbours(side, rows)
         skills = lagged_skills(neighbours, pair.record.values[estimated], rows, lags)
-        curves.append(pd.Series(skills, pd.Index(lags, name="lag")))
+        curves.append(Unlabelled(skills, partial(pd.Index, lags, name="lag"), None))
         ties = max(ties, neighbours.ties)
     return LagScan(**pair.basis(rows, ties), forward=curves[0], reverse=curves[1])
 

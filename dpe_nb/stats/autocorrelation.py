@@ -14,41 +14,58 @@ from ..core.records import Record, has_blanks
 
 BRIDGE = 4  # the longest hole, in steps, that a forecast is carried across
 
-# %% ../../nbs/library/stats/autocorrelation.ipynb #44a442b7
-def autocorrelations(values: Floats, ticks: Ints, most: int) -> Floats:
-    """The autocorrelation at lags 0 to `most`, over the pairs that have both of their values."""
+# %% ../../nbs/library/stats/autocorrelation.ipynb #a90fe2b2
+def _lagged_products(line: Floats, most: int) -> Floats:
+    """The sum of line[t] * line[t + lag], for each lag from 0 to `most`."""
+    spectrum = np.fft.rfft(line, 1 << (len(line) + most).bit_length())
+    return np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[: most + 1]
+
+
+def _is_whole(values: Floats, ticks: Ints) -> bool:
+    return ticks.item(-1) - ticks.item(0) < len(ticks) and not has_blanks(values)
+
+
+def _across_holes(values: Floats, ticks: Ints, most: int) -> Floats:
+    """The lagged products of a series about its mean, made up for the pairs that its holes removed."""
     present = ~np.isnan(values)
-    centred = values[present] - values[present].mean()
+    known = values[present]
     # Gaps are shortened to just past the longest lag, or further if the grid would grow too large.
     jumps = np.diff(ticks[present], prepend=ticks[0])
     longest = min(most + 1, 8 * len(values) // max(int((jumps > 1).sum()), 1))
     places = np.cumsum(np.minimum(jumps, longest))
-    grid = np.zeros(1 << int(places[-1] + most + 1).bit_length())
+    line = np.zeros(places[-1] + 1)
+    line[places] = known - known.mean()
+    sums = _lagged_products(line, most)
+    if longest <= 1 or not (jumps[1:] > 1).any():
+        return sums
+    line[places] = 1
+    pairs = np.rint(_lagged_products(line, most))
+    return np.where(pairs > 0, sums * (len(known) - np.arange(most + 1)) / np.maximum(pairs, 1), 0)
 
-    def lagged_products(at_places: Floats | float) -> Floats:
-        grid[places] = at_places
-        spectrum = np.fft.rfft(grid)
-        return np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[: most + 1]
 
-    sums = lagged_products(centred)
-    if longest > 1 and (jumps[1:] > 1).any():  # make up for the pairs that the holes removed
-        pairs = np.rint(lagged_products(1.0))
-        sums = np.where(
-            pairs > 0, sums * (len(centred) - np.arange(most + 1)) / np.maximum(pairs, 1), 0
-        )
-    result: Floats = sums / max(sums[0], 1e-300)
+def autocorrelations(values: Floats, ticks: Ints, most: int) -> Floats:
+    """The autocorrelation at lags 0 to `most`, over the pairs that have both of their values."""
+    if _is_whole(values, ticks):
+        sums = _lagged_products(values - values.sum() / len(values), most)
+    else:
+        sums = _across_holes(values, ticks, most)
+    result: Floats = sums / max(sums.item(0), 1e-300)
     return result
 
 
 def fading_lag(values: Floats, ticks: Ints, most: int) -> int:
     """The first lag at which the autocorrelation is below 1/e, or `most` if that comes sooner."""
-    whole = ticks[-1] - ticks[0] < len(ticks) and not has_blanks(values)
+    whole = _is_whole(values, ticks)
     present = slice(None) if whole else ~np.isnan(values)
-    centred = values[present] - values[present].sum() / len(values[present])
-    adjacent = (centred[1:] * centred[:-1])[present if whole else np.diff(ticks[present]) == 1]
-    if most <= 1 or adjacent.sum() * len(centred) * np.e <= (centred**2).sum() * len(adjacent):
+    known = values[present]
+    centred = known - known.sum() / len(known)
+    later, earlier = centred[1:], centred[:-1]
+    if not whole:
+        adjacent = np.diff(ticks[present]) == 1
+        later, earlier = later[adjacent], earlier[adjacent]
+    if most <= 1 or later.dot(earlier) * len(known) * np.e <= centred.dot(centred) * len(later):
         return 1  # maps and noise need no transform
-    faded = np.flatnonzero(autocorrelations(values, ticks, most) < 1 / np.e)
+    faded = (autocorrelations(values, ticks, most) < 1 / np.e).nonzero()[0]
     return max(int(faded[0]), 1) if len(faded) else most
 
 # %% ../../nbs/library/stats/autocorrelation.ipynb #522832fb
@@ -107,11 +124,10 @@ def innovations(values: Floats, ticks: Ints, most: int) -> Floats:
     errors[rows[known]] = np.convolve(line, np.append(1, -model[1:]))[places[known]]
     return errors
 
-# %% ../../nbs/library/stats/autocorrelation.ipynb #d1eee485
+# %% ../../nbs/library/stats/autocorrelation.ipynb #a6e12f10
 def default_exclusion(record: Record, columns: tuple[int, ...]) -> int:
     """The last lag before the autocorrelation of each of `columns` has faded."""
-    most = min(np.count_nonzero(~np.isnan(record.values[column])) for column in columns) // 10 + 1
-    return (
-        max(fading_lag(record.values[column], record.time.ticks, int(most)) for column in columns)
-        - 1
-    )
+    series = [record.values[column] for column in columns]
+    missing = max(np.isnan(values).sum() for values in series) if True in record.blanks else 0
+    most = (len(record) - int(missing)) // 10 + 1
+    return max([fading_lag(values, record.time.ticks, most) for values in series]) - 1

@@ -6,7 +6,7 @@
 __all__ = ['AT_ONCE', 'REDUNDANT', 'centre', 'site_count', 'complete_rows', 'Projection', 'residuals', 'Block', 'Chooser',
            'stepwise']
 
-# %% ../../nbs/library/stats/least_squares.ipynb #c94045a7
+# %% ../../nbs/library/stats/least_squares.ipynb #25b86886
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +16,13 @@ import numpy as np
 
 from ..core.arguments import Floats, Ints
 from ..core.compiling import inlined, kernel
+from ..core.states import as_run
 from ..core.threads import pieces
 
 AT_ONCE = 250_000  # cells in a temporary array, so that it stays in the processor's cache
 REDUNDANT = 1e-10  # a term with a smaller share of its own than this is a copy of the others
 
-# %% ../../nbs/library/stats/least_squares.ipynb #5292a5fa
+# %% ../../nbs/library/stats/least_squares.ipynb #d734abc5
 def centre(terms: Floats, site: Ints) -> Floats:
     """Take each site's mean out of each term, in place. The moments are in the order of their sites."""
     if site[0] == site[-1]:
@@ -47,8 +48,10 @@ class Projection:
     """Takes a set of terms, and each site's mean, out of any series at the moments `rows`."""
 
     def __init__(self, terms: Floats, site: Ints, rows: Ints) -> None:
-        self.site = site = site[rows]
-        self.terms = terms = centre(terms.take(rows, axis=1), site)
+        run = as_run(rows)
+        self.site = site = site[run]
+        own = terms[:, run].copy() if isinstance(run, slice) else terms.take(rows, axis=1)
+        self.terms = terms = centre(own, site)
         sizes, directions = np.linalg.eigh(terms @ terms.T)
         kept = sizes > REDUNDANT * len(site)
         self.turn = directions[:, kept] / np.sqrt(sizes[kept])  # it makes the terms orthonormal
@@ -72,7 +75,7 @@ def residuals(values: Floats, terms: Floats, site: Ints) -> Floats:
     rows = complete_rows(values, terms)
     left = np.full(len(values), np.nan)
     if len(rows):
-        left[rows] = Projection(terms, site, rows).take_out(values[rows])
+        left[as_run(rows)] = Projection(terms, site, rows).take_out(values[rows])
     return left
 
 # %% ../../nbs/library/stats/least_squares.ipynb #dfd81c37
