@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['LEAST_GAIN', 'PATTERNED', 'advantage', 'contest_p', 'pattern', 'likeliest_responders']
 
-# %% ../../nbs/library/methods/driver_contest.ipynb #cd95d418
+# %% ../../nbs/library/methods/driver_contest.ipynb #5b2e6a35
 import numpy as np
 
+from ..core.blas import one_blas_thread
 from .rules import RuleBook, Rules
 from .shared_surprises import FEW, LEVEL, Group, strongest_group, worth_fitting
 from ..stats.agreement import standard_error, upper_tail
@@ -18,7 +19,7 @@ from ..stats.splines import least_squares, residuals
 LEAST_GAIN = 1.02
 PATTERNED = 15.0  # in a wide table, a column with a fainter pattern gets no contest
 
-# %% ../../nbs/library/methods/driver_contest.ipynb #d359ec49
+# %% ../../nbs/library/methods/driver_contest.ipynb #d977955d
 def advantage(simple: Fit, rich: Fit) -> tuple[float, float]:
     """The deviance that `rich` saves at each step, after penalties, and its standard error."""
     saved = simple.deviances - rich.deviances
@@ -53,6 +54,7 @@ def pattern(rules: Rules) -> float:
     return len(push) * float(np.log((plain @ plain + 1e-12) / (rich @ rich + 1e-12)))
 
 
+@one_blas_thread()
 def likeliest_responders(book: RuleBook) -> Group:
     """The columns that share their surprises; failing that, the one that most needs a driver."""
     shared = strongest_group(book, worth_fitting(book))

@@ -6,7 +6,7 @@
 __all__ = ['ROUNDS', 'CHOOSING', 'MOST_PUSHES', 'PLAIN_LINK', 'SENSITIVITY_KNOTS', 'GLIMPSE', 'BAND', 'TAILS', 'Responder',
            'evidence', 'rebuild', 'rebuilt_driver']
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #64624edf
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #d6119989
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arguments import Floats
+from ..core.blas import one_blas_thread
 from .driver_match import Clock
 from .rebuilding_result import HiddenDriver
 from .rules import RuleBook, Rules, columns, select
@@ -141,7 +142,8 @@ def rebuild(members: Sequence[Rules], length: int) -> tuple[Belief, Floats]:
     sign = np.copysign(1, responses[0])
     return replace(belief, means=sign * belief.means), sign * responses
 
-# %% ../../nbs/library/methods/driver_rebuilding.ipynb #afc5fc06
+# %% ../../nbs/library/methods/driver_rebuilding.ipynb #2786ed90
+@one_blas_thread()
 def rebuilt_driver(
     book: RuleBook,
     group: Group,

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['TELLING_STEPS', 'upstream', 'search_driver']
 
-# %% ../../nbs/library/methods/driver_search.ipynb #7c76734f
+# %% ../../nbs/library/methods/driver_search.ipynb #a37930f7
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from ..core.blas import one_blas_thread
 from ..core.records import X, Y
 from .driver_contest import advantage, contest_p
 from .driver_rebuilding import BAND, rebuilt_driver
@@ -117,7 +118,7 @@ def _shared(pair: RuleBook, relation: str) -> DriverSearch:
     )
     return DriverSearch("shared", (together, reading), shared)
 
-# %% ../../nbs/library/methods/driver_search.ipynb #98ac0779
+# %% ../../nbs/library/methods/driver_search.ipynb #76697518
 def _search(pair: RuleBook, relation: str) -> DriverSearch:
     found, (x, y) = _shared(pair, relation), pair[X].scene.record.names[:2]
     if found.driver == "shared":
@@ -140,6 +141,7 @@ def _search(pair: RuleBook, relation: str) -> DriverSearch:
     return replace(found, reasons=(*found.reasons, unseen))
 
 
+@one_blas_thread()
 def search_driver(
     scene: Scene, relation: str, rng: np.random.Generator, seed: int | None = None
 ) -> DriverSearch:

@@ -6,7 +6,7 @@
 __all__ = ['PATHS', 'MAX_STEPS', 'MAX_WORK', 'LONGEST_BRIDGE', 'ORIGINS', 'TEST_PATHS', 'FEWEST_ORIGINS', 'HIGHEST_ORDER',
            'COLUMNS', 'future_paths', 'back_test', 'checked', 'outlook_fields']
 
-# %% ../../nbs/library/methods/forecast_outlook.ipynb #70483496
+# %% ../../nbs/library/methods/forecast_outlook.ipynb #7087cb91
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,12 +15,12 @@ import numpy as np
 import pandas as pd
 
 from ..core.arguments import Floats, Ints, real, whole, within_limit
+from ..core.blas import one_blas_thread
 from ..core.records import Record
 from ..core.states import unbroken
 from .forecast_paths import Rules, whole_states
 from .model_seasons import Period, waves
 from .multivariate import within
-from ..stats.local_regression import one_blas_thread
 from ..stats.seasons import site_numbers
 
 PATHS = 1000  # their luck moves the mean by 3% of the forecast's own spread

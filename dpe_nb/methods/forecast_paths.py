@@ -6,18 +6,18 @@
 __all__ = ['MOST_INPUTS', 'MOST_LAGS', 'MAX_INPUTS', 'STEPS_FOR_EACH_INPUT', 'FEWEST_STEPS', 'ROOM', 'TO_LEARN', 'STRETCH',
            'PATIENCE', 'HEAD_START', 'learnable', 'lags_for', 'whole_states', 'Rules']
 
-# %% ../../nbs/library/methods/forecast_paths.ipynb #1164d769
+# %% ../../nbs/library/methods/forecast_paths.ipynb #86562f75
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import expit
 
 from ..core.arguments import MAX_E, Floats, Ints, whole, within_limit
+from ..core.blas import one_blas_thread
 from ..core.records import Record
 from ..core.states import unbroken
 from .forecast_models import SCORED, LagRule, StateSpaceRule, recent
 from .model_seasons import SEASONAL, Period, likeliest_season, season_of, waves
-from ..stats.local_regression import one_blas_thread
 from ..stats.seasons import steps
 from ..stats.state_space import curves_for
 

@@ -6,7 +6,7 @@
 __all__ = ['CHAINS', 'WARM_UP', 'KEPT', 'LONG_RECORD', 'AT_ONCE', 'PENALTIES', 'JACKKNIFE', 'state_space_slopes', 'smap_slopes',
            'fit_slopes']
 
-# %% ../../nbs/library/methods/interaction_fits.ipynb #98be31ac
+# %% ../../nbs/library/methods/interaction_fits.ipynb #949fcb5b
 from itertools import islice, product
 
 import numpy as np
@@ -14,13 +14,14 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ..core.arguments import Floats, Ints, choice, real
+from ..core.blas import one_blas_thread
 from ..core.states import States
 from ..core.threads import pieces, spread
 from .forecast_maps import ENOUGH_TO_SCORE, MAX_THETA, THETAS
 from .interaction_result import METHODS
 from .interaction_task import Community, Slopes
 from .model_seasons import SEASONAL, Period, season_groups, season_of, waves
-from ..stats.local_regression import LocalMaps, one_blas_thread
+from ..stats.local_regression import LocalMaps
 from ..stats.seasons import steps
 from ..stats.state_space import Draw, Model, curves_for
 

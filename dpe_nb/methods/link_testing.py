@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CROSS_MAP_SHARE', 'CONVINCING', 'some_of', 'Hearing', 'Inquiry', 'named_test']
 
-# %% ../../nbs/library/methods/link_testing.ipynb #49d8cb72
+# %% ../../nbs/library/methods/link_testing.ipynb #ee1afa7b
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arguments import Floats, Seed, generator, whole
+from ..core.blas import one_blas_thread
 from ..core.records import Record, X, Y
 from ..core.states import Embedding, basis
 from ..core.threads import spread
@@ -86,7 +87,7 @@ def _by_forecast(evidence: Evidence) -> dict[str, Any]:
         "size": abs(r),
     }
 
-# %% ../../nbs/library/methods/link_testing.ipynb #8496d1eb
+# %% ../../nbs/library/methods/link_testing.ipynb #96b2604c
 @dataclass(frozen=True)
 class Hearing:
     """One direction's test, and the forecast's evidence with the same step always among its delays."""
@@ -111,6 +112,7 @@ class Inquiry:
         """One of the pair, with the series that were given allowed for."""
         return allowing_for(self.models[effect], self.models[2:], self.delays)
 
+    @one_blas_thread()
     def hear(self, cause: int, seed: int | None) -> Hearing:
         """Test the link from column `cause` of the pair to the other."""
         pair, effect = some_of(self.record, (cause, 1 - cause)), self.models[1 - cause]

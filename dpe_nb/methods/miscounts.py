@@ -12,7 +12,6 @@ import numpy as np
 
 from ..core.arguments import Floats, Ints
 from .forecast_evidence import LEVEL, SURPRISE, Target
-from ..stats.autoregression import Autoregression
 
 # Of the variance of a series' surprises. A miscount surprises twice, when it is made and when the
 # next step is forecast from it, so this is its share when miscounts are as large as shocks.

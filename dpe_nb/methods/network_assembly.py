@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['COLUMNS', 'hear_pairs', 'assemble']
 
-# %% ../../nbs/library/methods/network_assembly.ipynb #3904637a
+# %% ../../nbs/library/methods/network_assembly.ipynb #ed9f9e8a
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arguments import Seed, generator
+from ..core.blas import one_blas_thread
 from ..core.threads import spread
 from .all_pairs import skill_matrix
 from .diagnosing import diagnosis, verdict_of
@@ -26,7 +27,6 @@ from .network_request import NetworkRequest
 from .network_result import Network
 from .network_sorting import Link
 from ..stats.autoregression import Autoregression
-from ..stats.local_regression import one_blas_thread
 
 COLUMNS = [
     "cause",

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['HINT', 'NetworkDrivers', 'network_drivers']
 
-# %% ../../nbs/library/methods/network_drivers.ipynb #f2ea0e89
+# %% ../../nbs/library/methods/network_drivers.ipynb #5f79252b
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
+from ..core.blas import one_blas_thread
 from .direct_links import Finding
 from .driver_contest import PATTERNED, contest_p, pattern
 from .driver_rebuilding import rebuilt_driver
@@ -27,7 +28,7 @@ from ..stats.autoregression import Autoregression
 
 HINT = 0.003  # a pair is fitted in full if the link test's same-step p-value is this small
 
-# %% ../../nbs/library/methods/network_drivers.ipynb #adf4cde5
+# %% ../../nbs/library/methods/network_drivers.ipynb #cda43a4a
 @dataclass(frozen=True)
 class NetworkDrivers:
     """Each shared driver by the name of its node; and the answer about each cause's driver."""
@@ -47,6 +48,7 @@ def _answer(book: RuleBook, column: int, causes: int) -> str:
     return answer if len(rules.rows) >= TELLING_STEPS and not rules.smooth else "cannot tell"
 
 
+@one_blas_thread()
 def network_drivers(
     request: NetworkRequest,
     models: Sequence[Autoregression],

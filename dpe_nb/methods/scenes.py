@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['FEWEST_STEPS', 'DECIMALS', 'PILED', 'LUCKY_SHARE', 'calendar_of', 'anomalies_of', 'step_rows', 'State', 'Scene']
 
-# %% ../../nbs/library/methods/scenes.ipynb #7a9455cf
+# %% ../../nbs/library/methods/scenes.ipynb #e053224a
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.arguments import Floats, Ints
+from ..core.blas import one_blas_thread
 from ..core.records import Record, standardised
 from ..stats.autoregression import Autoregression
 from ..stats.kalman import TERM_COST
@@ -64,7 +65,7 @@ def step_rows(values: Floats, ticks: Ints) -> Ints:
             known &= values != extreme
     return np.flatnonzero(known[:-1] & np.isfinite(values[1:]) & (np.diff(ticks) == 1))
 
-# %% ../../nbs/library/methods/scenes.ipynb #8a8135a7
+# %% ../../nbs/library/methods/scenes.ipynb #3133e43b
 @dataclass(frozen=True)
 class State:
     """A standardised series as its rule sees it."""
@@ -77,6 +78,7 @@ class State:
 class Scene:
     """A record whose first columns are under study, one for each model. The others are given."""
 
+    @one_blas_thread()
     def __init__(self, record: Record, models: Sequence[Autoregression]) -> None:
         self.record = record
         self.models = models

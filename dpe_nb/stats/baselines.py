@@ -7,13 +7,14 @@ __all__ = ['ROWS_PER_STATE', 'MOST_SEASONS', 'SHORTEST_PERIOD', 'FEWEST_CYCLES',
            'LONGEST_TRANSFORM', 'WORTH_FITTING', 'SLIPS', 'FRACTION', 'VISIBLE', 'FLEXIBLE', 'SECOND', 'CLEAR',
            'FEW_CYCLES', 'for_each', 'fit_record', 'find_periods']
 
-# %% ../../nbs/library/stats/baselines.ipynb #3682d2cf
+# %% ../../nbs/library/stats/baselines.ipynb #b2ef0394
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
 from ..core.arguments import Floats
+from ..core.blas import one_blas_thread
 from ..core.threads import Answer, Job, spread
 from ..core.timeline import Timeline
 from .autoregression import Autoregression, Past, autoregression, scaled
@@ -102,7 +103,7 @@ def _periods_to_try(models: Sequence[Autoregression], stay: float) -> set[float]
         p for p in periods if any(_wave(m, p) > bar for m, bar in zip(models, least, strict=True))
     }
 
-# %% ../../nbs/library/stats/baselines.ipynb #35108c3a
+# %% ../../nbs/library/stats/baselines.ipynb #486e287c
 def _gain(models: Sequence[Autoregression], period: float, searched: bool) -> float:
     """How far one more season lowers the criteria of the two series that it helps most, less its price."""
     clock, known = models[0].past.clock, models[0].calendar.periods
@@ -128,6 +129,7 @@ def _gain(models: Sequence[Autoregression], period: float, searched: bool) -> fl
     return float(first + SECOND * second - CLEAR - search * searched)
 
 
+@one_blas_thread()
 def fit_record(
     series: Sequence[Floats],
     time: Timeline,
