@@ -26,7 +26,7 @@ NULLS = {
     "shuffle": "shuffled copies of the cause, which is valid only if it has no autocorrelation",
 }
 
-# %% ../../nbs/library/methods/link_result.ipynb #f61cb7c4
+# %% ../../nbs/library/methods/link_result.ipynb #afb76b94
 def after(delay: int) -> str:
     """When an effect follows, in words."""
     if not delay:
@@ -196,11 +196,10 @@ class LinkTest(Analysis):
 
         ax = plots.axes(ax)
         outcome = "too short to tell" if self.too_short else f"p = {self.p_value:.3g}"
-        if (
-            self.p_value > 0.05
-            and self.statistic > self.distribution.max(initial=-np.inf)
-            and self.kind == "auto"
-        ):
+        beaten = np.count_nonzero(self.distribution >= self.statistic) / max(
+            len(self.distribution), 1
+        )
+        if self.kind == "auto" and not self.too_short and self.p_value > 0.05 >= beaten:
             outcome += ", as the evidence is uneven or echoes"
         if not self.too_short:
             counts, edges = np.histogram(self.distribution, 30)
