@@ -8,7 +8,7 @@ __all__ = ['analyze', 'audit', 'baseline', 'ccm', 'choose_delay', 'choose_embedd
            'lag_scan', 'link_test', 'multiview', 'mystery', 'network', 'noise_scan', 'nonlinearity', 'options', 'power',
            'prepare', 'read_table', 'report', 'simplex', 'smap', 'systems']
 
-# %% ../nbs/library/api.ipynb #7867ae6a
+# %% ../nbs/library/api.ipynb #0a9df88d
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -36,7 +36,7 @@ if TYPE_CHECKING:  # for editors and type checkers
     from dpe_nb.tables import read_table
     from dpe_nb.verdict import diagnose
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 
 # %% ../nbs/library/api.ipynb #76dc169b
 _all_ = [

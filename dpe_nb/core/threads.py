@@ -134,7 +134,7 @@ def _watch(answers: Iterable[Answer], total: int, label: str) -> list[Answer]:
             done.extend(tqdm(waiting, label, total, leave=False, file=stream, initial=len(done)))
     return done
 
-# %% ../../nbs/library/core/threads.ipynb #1203442b
+# %% ../../nbs/library/core/threads.ipynb #9f6d7211
 @cache
 def _inbox(number: int) -> SimpleQueue[Callable[[], None]]:
     """Where to put work for one of our threads. An executor's futures take several times as long."""
@@ -235,13 +235,13 @@ def spread(
 def shares(total: int, cost: float, multiple: int = 1) -> list[slice]:
     """Slices that cover `range(total)`, for items that take about `cost` microseconds each.
     They are few, but enough to keep the threads busy, and to let an interrupt be heard."""
-    workers = 1 if _in_job.get() else _current.get().workers
     work = total * cost
-    sharing = max(min(workers, int(work / SHORTEST_JOB)), 1)
+    if work < 2 * SHORTEST_JOB:
+        return [slice(0, total)]
+    workers = 1 if _in_job.get() else _current.get().workers
+    sharing = min(workers, int(work / SHORTEST_JOB))
     balanced = min(int(work / (sharing * EVEN_JOB)), TURNS) if sharing > 1 else 0
     turns = max(balanced, int(work / (sharing * LONGEST_JOB)), 1)
-    if sharing * turns == 1:
-        return [slice(0, total)]
     return pieces(total, -(-total // (sharing * turns * multiple)) * multiple)
 
 

@@ -65,7 +65,7 @@ def refocused(
         judged[link] = replace(finding, beside=lead)
     return judged
 
-# %% ../../nbs/library/methods/direct_links.ipynb #c56d0ff7
+# %% ../../nbs/library/methods/direct_links.ipynb #de1c453a
 def _heard(
     lines: Floats,
     target: Target,
@@ -116,13 +116,17 @@ def _targets(
     owners = (chosen // shortlist.width).tolist()
     rest = [cause for cause in range(len(lines)) if cause not in owners]
     spread = bare.errors.std() + 1e-100
-    whole = Target(model, terms) if owners else bare
+
+    def allowing(others: Mask) -> Target:
+        searched = int(shortlist.prices[chosen[others]].sum() * LUCK)
+        return Target(model, terms[others], searched) if others.any() else bare
+
+    whole = allowing(np.ones(len(chosen), bool))
     own = own_errors(whole if whole.enough else bare)
     allowed = view_errors(lines, chosen // shortlist.width, chosen % shortlist.width // len(delays))
     for group in filter(None, [rest, *([parent] for parent in sorted(set(owners)))]):
         others = np.array([owner not in group for owner in owners], bool)
-        searched = int(shortlist.prices[chosen[others]].sum() * LUCK)
-        target = Target(model, terms[others], searched) if others.any() else bare
+        target = whole if others.all() else allowing(others)
         if target.enough:
             yield (
                 group,

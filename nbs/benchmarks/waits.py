@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -100,6 +101,25 @@ def by_length(folder: str) -> str:
     return table(["Job", *(f"n = {n:,}" for n in LENGTHS)], lines)
 
 
+def by_form() -> str:
+    """One short cross map, as its data and settings leave more and more to be found out."""
+    dated = chain(150)
+    x, y = dated.x.to_numpy(), dated.y.to_numpy()
+    with_column = dated.reset_index()
+    calls = {
+        "arrays, with `E` and `exclusion`": partial(dn.cross_map, x, y, E=3, exclusion=0),
+        "arrays, with `E`": partial(dn.cross_map, x, y, E=3),
+        "dated Series, with `E`": partial(dn.cross_map, dated.x, dated.y, E=3),
+        "a table indexed by date, with `E`": partial(dn.cross_map, "x", "y", data=dated, E=3),
+        "a table with a column of dates, with `E`": partial(
+            dn.cross_map, "x", "y", data=with_column, E=3
+        ),
+        "arrays alone": partial(dn.cross_map, x, y),
+    }
+    lines = [shown([name, seconds(timed(call)[0])]) for name, call in calls.items()]
+    return table(["`cross_map` of 150 points, given", "Time"], lines)
+
+
 def whole_processes(folder: str) -> str:
     example = COMMAND.format(["analyze", "--example", "chain"])
     lines = []
@@ -125,6 +145,6 @@ def whole_processes(folder: str) -> str:
 
 
 def report() -> str:
-    """The two tables of times."""
+    """The three tables of times."""
     with tempfile.TemporaryDirectory() as folder:
-        return f"{by_length(folder)}\n\n{whole_processes(folder)}"
+        return f"{by_length(folder)}\n\n{by_form()}\n\n{whole_processes(folder)}"
