@@ -21,7 +21,7 @@ from .methods.forecast_result import Forecast, SMapForecast
 from .methods.forecast_task import read_sources, scored, settled_task
 from .methods.multivariate import Several
 
-# %% ../nbs/03_forecasting.ipynb #e13bbd8c
+# %% ../nbs/03_forecasting.ipynb #01b96e4d
 def choose_embedding(
     x: Data,
     *,
@@ -66,9 +66,9 @@ def choose_embedding(
     record = read({"x": x}, data, by)
     widest, horizon = widest_embedding(record, max_E, tau, horizon, exclusion)
     widest, rows = affordable(record, (0,), widest, horizon)
-    skills, ties = skill_by_E(record, 0, widest, horizon, rows)
+    skills, tied = skill_by_E(record, 0, widest, horizon, rows)
     best = widest.of(best_E(skills))
-    facts = basis(record, best, len(rows), ties[best.E - 1] / len(rows))
+    facts = basis(record, best, len(rows), tied[best.E - 1].tolist().count(True) / len(rows))
     return EmbeddingChoice(**facts, horizon=horizon, skill=skills)
 
 # %% ../nbs/03_forecasting.ipynb #2df5295a

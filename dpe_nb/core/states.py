@@ -87,7 +87,7 @@ def usable(record: Record, needs: Mapping[int, Sequence[int]], least: int = 1) -
         )
     return rows
 
-# %% ../../nbs/library/core/states.ipynb #bc7c2129
+# %% ../../nbs/library/core/states.ipynb #39d54a4a
 def as_run(rows: Ints) -> Ints | slice:
     """Ascending rows as a slice if they are one run, which is far quicker to index with."""
     if len(rows) and (end := rows.item(-1) + 1) - len(rows) == rows.item(0):
@@ -99,12 +99,14 @@ def gather(record: Record, rows: Ints, coordinates: Sequence[tuple[Floats, int]]
     """The states at ascending `rows`. Each coordinate is a series and an offset in time."""
     n = len(rows)
     within_limit(n * len(coordinates), MAX_CELLS, "The number of states times E", "Lower E.")
-    if isinstance(run := as_run(rows), slice):
-        start, end = run.start, run.stop
-        columns = [values[start + offset : end + offset] for values, offset in coordinates]
-    else:
-        columns = [values[rows + offset] for values, offset in coordinates]
-    return States(np.array(columns, float).T.copy(), rows, record.time.ticks[rows])
+    points = np.empty((n, len(coordinates)))
+    run = as_run(rows)
+    for axis, (values, offset) in enumerate(coordinates):
+        if isinstance(run, slice):
+            points[:, axis] = values[run.start + offset : run.stop + offset]
+        else:
+            points[:, axis] = values[rows + offset]
+    return States(points, rows, record.time.ticks[run])
 
 
 def delay_states(record: Record, column: int, rows: Ints, embedding: Embedding) -> States:

@@ -6,7 +6,7 @@
 __all__ = ['WIDEST', 'ENOUGH_TO_CHOOSE', 'ONE_SEARCH', 'MOST_HELD', 'affordable', 'skill_by_E', 'first_best', 'best_E', 'settle',
            'settle_block', 'widest_embedding']
 
-# %% ../../nbs/library/methods/embedding_choice.ipynb #271bd722
+# %% ../../nbs/library/methods/embedding_choice.ipynb #d8d6ff77
 import math
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arguments import MAX_E, Floats, Ints, whole
+from ..core.arguments import MAX_E, Floats, Ints, Mask, whole
 from ..core.estimates import view_skills
 from ..core.neighbours import Neighbours, find, nearest, require_neighbours
 from ..core.records import Record
@@ -30,7 +30,7 @@ ENOUGH_TO_CHOOSE = 3000  # states
 ONE_SEARCH = 2400
 MOST_HELD = 12_000_000  # neighbours that such a search may hold
 
-# %% ../../nbs/library/methods/embedding_choice.ipynb #20d5b987
+# %% ../../nbs/library/methods/embedding_choice.ipynb #62313cf5
 def affordable(
     record: Record, columns: tuple[int, ...], widest: Embedding, horizon: int, series: int = 1
 ) -> tuple[Embedding, Ints]:
@@ -52,8 +52,8 @@ def skill_by_E(
     horizon: int,
     rows: Ints,
     block: Block | None = None,
-) -> tuple[Any, list[int]]:
-    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and how many of its rows had a tie.
+) -> tuple[Any, Mask]:
+    """The leave-one-out skill of each E at `rows`, as `Unlabelled`, and by E, which rows had a tie.
     The column is forecast from the states of a `block`, or else from its own."""
     outcomes = record.values[column][rows + horizon]
     source = block or Block((column,))
@@ -79,7 +79,7 @@ def skill_by_E(
         widest_first = spread(lambda view: scored(alone(view[1])), views[::-1], "Choosing E")
         rho, tied = map(np.concatenate, zip(*widest_first[::-1], strict=True))
     tried = partial(pd.RangeIndex, 1, widest.E + 1, name="E")
-    return Unlabelled(rho, tried, "forecast skill (rho)"), tied.reshape(-1, n).sum(axis=1).tolist()
+    return Unlabelled(rho, tried, "forecast skill (rho)"), tied.reshape(-1, n)
 
 
 def first_best(skills: Floats) -> int:
