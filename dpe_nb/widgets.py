@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['ASLEEP', 'show', 'Interactive', 'is_menu', 'starting_values', 'live', 'present', 'explore', 'animate']
 
-# %% ../nbs/library/widgets.ipynb #f8caa6b0
+# %% ../nbs/library/widgets.ipynb #0a03c7de
 import base64
+import gc
 import inspect
 import io
 import os
@@ -58,7 +59,7 @@ def show(alt: str) -> None:
     output = _output(_take_figure([]), alt)
     display(output["data"], metadata=output["metadata"], raw=True)
 
-# %% ../nbs/library/widgets.ipynb #4d5b84c0
+# %% ../nbs/library/widgets.ipynb #90c89cc8
 def _with_present_names(draw: Callable[..., object]) -> Callable[..., object]:
     """`draw`, cut off from later assignments in its notebook."""
     if not isinstance(draw, FunctionType):
@@ -91,10 +92,15 @@ class Interactive:
     def picture(self, values: dict[str, Any]) -> Image.Image:
         """The picture at some settings. No figure is left open, even if drawing fails."""
         before = set(plt.get_fignums())
+        # A figure that outlives a garbage collection waits for a full one, which stalls a later move.
+        collecting = gc.isenabled()
+        gc.disable()
         try:
             self.draw(**values)
             return _take_figure(self.layouts)
         finally:
+            if collecting:
+                gc.enable()
             for number in set(plt.get_fignums()) - before:
                 plt.close(number)
 

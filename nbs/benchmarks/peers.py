@@ -188,9 +188,9 @@ def compared(name: str) -> Iterator[tuple[list[str], int, float]]:
     """Each input's line of the table, its n and its ratio. A peer that falls far behind is dropped."""
     job, inputs = JOBS[name]
     dropped = set() if importlib.util.find_spec("torch") else {"FastCCM"}
-    if not dropped:
-        importlib.import_module("fastccm")  # which takes seconds, and is no part of a call
-    job(*inputs[0])["ours"]()  # compiles
+    for who, call in job(*inputs[0]).items():
+        if who not in dropped:
+            call()  # importing and compiling are no part of a call, and must not get a peer dropped
     for kind, E, n in inputs:
         calls = {who: call for who, call in job(kind, E, n).items() if who not in dropped}
         results = {who: timed_as(who, call) for who, call in calls.items()}
