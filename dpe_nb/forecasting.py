@@ -21,7 +21,7 @@ from .methods.forecast_result import Forecast, SMapForecast
 from .methods.forecast_task import read_sources, scored, settled_task
 from .methods.multivariate import Several
 
-# %% ../nbs/03_forecasting.ipynb #01b96e4d
+# %% ../nbs/03_forecasting.ipynb #e93bb5f2
 def choose_embedding(
     x: Data,
     *,
@@ -68,7 +68,7 @@ def choose_embedding(
     widest, rows = affordable(record, (0,), widest, horizon)
     skills, tied = skill_by_E(record, 0, widest, horizon, rows)
     best = widest.of(best_E(skills))
-    facts = basis(record, best, len(rows), tied[best.E - 1].tolist().count(True) / len(rows))
+    facts = basis(record, best, len(rows), float(tied[best.E - 1].mean()))
     return EmbeddingChoice(**facts, horizon=horizon, skill=skills)
 
 # %% ../nbs/03_forecasting.ipynb #2df5295a

@@ -20,7 +20,7 @@ from .weights import weigh
 
 FEW = 4  # lanes: a correlation's eight running values then stay in the processor's registers
 
-# %% ../../nbs/library/core/estimates.ipynb #9c71d846
+# %% ../../nbs/library/core/estimates.ipynb #bb875952
 @kernel
 def _average(found: Ints, distances: Floats, targets: Floats) -> Floats:
     queries, deepest = found.shape
@@ -67,9 +67,7 @@ def _columns(values: Floats) -> Floats:
     """One series or several as the one kind of table that the kernels are compiled for."""
     table = values[:, None] if values.ndim == 1 else values
     return (
-        table
-        if table.flags.carray and table.dtype.char == "d"
-        else np.array(table, float, order="C")
+        table if table.flags.carray and table.dtype == float else np.array(table, float, order="C")
     )
 
 

@@ -68,7 +68,7 @@ def file_bytes(source: str | Path | BinaryIO) -> tuple[str, bytes]:
     within_limit(len(content), MAX_BYTES, "The file's size in bytes", SMALLER)
     return Path(str(getattr(source, "name", "table"))).name, content
 
-# %% ../../nbs/library/files/cells.ipynb #cf61d848
+# %% ../../nbs/library/files/cells.ipynb #b65d542e
 def _check_size(rows: int, columns: int) -> None:
     within_limit(rows, MAX_ROWS, "The number of lines", SMALLER)
     within_limit(columns, MAX_COLUMNS, "The number of columns", "Give each series one column.")
@@ -95,9 +95,8 @@ def _sheet(numbered: Iterator[tuple[Sequence[str], int]], separator: str | None)
         padded = np.full((len(fields), width), "", object)
         padded[np.arange(width) < fields[:, None]] = cells
         cells = padded
-    return Sheet(
-        cells.reshape(len(fields), width), np.array(ends[:-1], np.int64) + 1, fields, separator
-    )
+    lines = np.array(ends[:-1], np.int64) + 1
+    return Sheet(cells.reshape(len(fields), width), lines, fields, separator)
 
 # %% ../../nbs/library/files/cells.ipynb #c4bf1bec
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:

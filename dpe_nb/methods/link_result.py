@@ -26,7 +26,7 @@ NULLS = {
     "shuffle": "shuffled copies of the cause, which is valid only if it has no autocorrelation",
 }
 
-# %% ../../nbs/library/methods/link_result.ipynb #afb76b94
+# %% ../../nbs/library/methods/link_result.ipynb #53940412
 def after(delay: int) -> str:
     """When an effect follows, in words."""
     if not delay:
@@ -196,11 +196,11 @@ class LinkTest(Analysis):
 
         ax = plots.axes(ax)
         outcome = "too short to tell" if self.too_short else f"p = {self.p_value:.3g}"
-        beaten = np.count_nonzero(self.distribution >= self.statistic) / max(
-            len(self.distribution), 1
+        beaten = np.count_nonzero(self.distribution >= self.statistic)
+        discounted = (
+            self.kind == "auto" and beaten <= 0.05 * len(self.distribution) and self.p_value > 0.05
         )
-        if self.kind == "auto" and not self.too_short and self.p_value > 0.05 >= beaten:
-            outcome += ", as the evidence is uneven or echoes"
+        observed = "observed, but uneven\nor an echo" if discounted else "observed"
         if not self.too_short:
             counts, edges = np.histogram(self.distribution, 30)
             bars = ax.fill_between(  # as ax.hist would draw them, in a tenth of the time
@@ -211,7 +211,7 @@ class LinkTest(Analysis):
                 label="copies of the cause",
             )
             bars.sticky_edges.y.append(0)
-            ax.axvline(self.statistic, color=plots.CAUSE, linewidth=2, label="observed")
+            ax.axvline(self.statistic, color=plots.CAUSE, linewidth=2, label=observed)
         score = (
             "forecast evidence (log likelihood ratio)"
             if self.evidence == FORECAST

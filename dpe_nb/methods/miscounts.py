@@ -19,7 +19,7 @@ MISCOUNTED = 1 / 3
 MOST_CARRIED = 0.6  # of a residual's variance: the rest is the miscount of that value itself
 HARMLESS = 0.5  # standard errors: a smaller bias hardly adds to the false alarms
 
-# %% ../../nbs/library/methods/miscounts.ipynb #ef307074
+# %% ../../nbs/library/methods/miscounts.ipynb #2362ac46
 def own_errors(target: Target) -> Floats:
     """The covariance of the errors that an effect's miscounts may put in its own model's terms."""
     model = target.model
@@ -59,7 +59,6 @@ def faked(target: Target, errors: Floats, terms: Floats, slopes: Floats) -> Floa
     own = shared(slopes, slopes)
     carried = np.maximum(own, shared(beside, beside) / (1 - r**2 + 1e-12))
     too_large = np.maximum(carried / MOST_CARRIED, 1)
-    bias = shared(slopes, beside) / (
-        too_large - own
-    )  # the term has itself lost a part of the slope
+    # The term has taken over a part of the slope, which the divisor gives back.
+    bias = shared(slopes, beside) / (too_large - own)
     return np.asarray(np.maximum(bias * np.sign(r) - HARMLESS / math.sqrt(rows), 0))
