@@ -5,24 +5,20 @@
 # %% auto #0
 __all__ = ['dpe_contrast']
 
-# %% ../nbs/06_dpe.ipynb #05a25c17
+# %% ../nbs/06_dpe.ipynb #4759aad1
 from collections.abc import Hashable, Iterable
-from functools import partial
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from .core.arguments import Seed, generator
 from .core.records import Data, read_pair
 from .core.states import basis
-from .methods.contrast_result import Contrast
+from .methods.contrast_result import Contrast, contrasted
 from .methods.convergence import library_sizes, mean_skill, skill_by_size
 from .methods.cross_mapping import settle_pair
-from .methods.labelling import Unlabelled
 from .methods.mixed_states import Mixing
 
-# %% ../nbs/06_dpe.ipynb #dc4c6234
+# %% ../nbs/06_dpe.ipynb #2893fc7c
 def dpe_contrast(
     cause: Data,
     effect: Data,
@@ -90,16 +86,9 @@ def dpe_contrast(
     wanted = [n] if sizes is None else sorted({*library_sizes(sizes, n, k), n})
     draws = 1 if sizes is None else samples
     tables, ties = skill_by_size(tasks, k, embedding.exclusion, wanted, draws, random)
-    first, second = mean_skill(tables)
-    skills = np.array([first, second, first - second]).T
-    index = partial(pd.Index, wanted, name="library size")
-    by_size: Any = Unlabelled(skills, index, ["rho_cause", "rho_effect", "delta"])
     return Contrast(
         **basis(record, embedding, n, ties),
-        rho_cause=float(first[-1]),
-        rho_effect=float(second[-1]),
-        delta=float(first[-1] - second[-1]),
-        by_size=by_size,
+        **contrasted(mean_skill(tables), wanted),  # step 4
         standardize=standardize,
         partner_lags=partner_lags,
         seed=None if sizes is None else seed,

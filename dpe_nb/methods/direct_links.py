@@ -65,7 +65,7 @@ def refocused(
         judged[link] = replace(finding, beside=lead)
     return judged
 
-# %% ../../nbs/library/methods/direct_links.ipynb #f30b9425
+# %% ../../nbs/library/methods/direct_links.ipynb #2239434d
 def _heard(
     lines: Floats,
     target: Target,
@@ -79,8 +79,7 @@ def _heard(
     Shifts can only weaken it, so they are tried where it might pass."""
     heard = []
     for terms, slopes in batches(lines, target, delays):
-        late = np.resize(np.array(delays) > 0, len(terms))  # the same step is left as it is
-        doubt = None if errors is None else faked(target, errors, terms, slopes) * late
+        doubt = None if errors is None else faked(target, errors, terms, slopes, delays)
         every = weigh(target, terms, delays, doubt)
         by_cause = terms.reshape(len(every), -1, terms.shape[1])
         for evidence, own in zip(every, by_cause, strict=True):

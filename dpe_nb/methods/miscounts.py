@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['MISCOUNTED', 'MOST_CARRIED', 'HARMLESS', 'own_errors', 'view_errors', 'term_errors', 'faked']
 
-# %% ../../nbs/library/methods/miscounts.ipynb #94e7adfe
+# %% ../../nbs/library/methods/miscounts.ipynb #e545486d
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,7 +20,7 @@ MISCOUNTED = 1 / 3
 MOST_CARRIED = 0.6  # of a residual's variance: the rest is the miscount of that value itself
 HARMLESS = 0.5  # standard errors: a smaller bias hardly adds to the false alarms
 
-# %% ../../nbs/library/methods/miscounts.ipynb #2362ac46
+# %% ../../nbs/library/methods/miscounts.ipynb #65cc15b4
 def own_errors(target: Target) -> Floats:
     """The covariance of the errors that an effect's miscounts may put in its own model's terms."""
     model = target.model
@@ -45,8 +46,12 @@ def term_errors(own: Floats, allowed: Floats) -> Floats:
     return errors
 
 
-def faked(target: Target, errors: Floats, terms: Floats, slopes: Floats) -> Floats:
-    """How much of each term's correlation with the surprises those errors could account for."""
+def faked(
+    target: Target, errors: Floats, terms: Floats, slopes: Floats, delays: Sequence[int]
+) -> Floats:
+    """How much of each term's correlation with the surprises those errors could account for.
+
+    A term in the same step is left as it is."""
     rows = len(target.rows)
     r = terms @ target.surprises
     # The effect's slopes as they would be beside each term: a true link is no part of the bias.
@@ -61,4 +66,5 @@ def faked(target: Target, errors: Floats, terms: Floats, slopes: Floats) -> Floa
     too_large = np.maximum(carried / MOST_CARRIED, 1)
     # The term has taken over a part of the slope, which the divisor gives back.
     bias = shared(slopes, beside) / (too_large - own)
-    return np.asarray(np.maximum(bias * np.sign(r) - HARMLESS / math.sqrt(rows), 0))
+    late = np.resize(np.array(delays) > 0, len(terms))
+    return np.asarray(np.maximum(bias * np.sign(r) - HARMLESS / math.sqrt(rows), 0) * late)
